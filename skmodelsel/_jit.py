@@ -1,0 +1,43 @@
+"""How kernels are compiled, and how arrays are handed to them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from skmodelsel._types import Array
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function, *, reorder_sums: bool = False) -> Function:
+    """Compile a function on first use, cached on disk and free of the GIL.
+
+    Kernels that call each other must share a file: the cache does not notice an
+    edit to any other.
+    """
+    options: dict[str, Any] = {
+        "nogil": True,
+        "error_model": "numpy",
+        "fastmath": {"reassoc", "contract"} if reorder_sums else False,
+        "no_cfunc_wrapper": True,
+        # Callers allocate, so kernels need no reference counts: a third less compiling.
+        "_nrt": False,
+    }
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # numba found no writable cache folder
+        return cast(Function, numba.njit(**options)(function))
+
+
+def summing_kernel(function: Function) -> Function:
+    """Compile a kernel whose sums may be reordered, which lets them vectorise."""
+    return kernel(function, reorder_sums=True)
+
+
+def kernel_input(array: Array) -> Array:
+    """Return a read-only C-ordered view or copy, so one compiled variant serves all."""
+    view = np.require(array, requirements="CAE").view()
+    view.flags.writeable = False
+    return view

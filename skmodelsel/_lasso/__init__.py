@@ -1,0 +1,1 @@
+"""The exact lasso path: `homotopy` follows it, `tracer` screens, `path` holds it."""

@@ -1,0 +1,125 @@
+"""The columns of a lasso problem, and the working set drawn from them."""
+
+import numpy as np
+from sklearn.utils import assert_all_finite
+
+from skmodelsel._lasso.homotopy import State
+from skmodelsel._lasso.screening import store_products
+from skmodelsel._types import Array
+from skmodelsel._units import power_of_two_above
+
+
+class Columns:
+    """A float64 matrix with what every path on it needs, computed once.
+
+    Where the whole Gram matrix is cheaper than screening, `gram` holds it.
+    """
+
+    def __init__(self, X: Array) -> None:
+        self.X, self.unit = X, 1.0
+        squares = self._measure()
+        if not 1e-100 < squares.max() < 1e100:
+            assert_all_finite(X, input_name="X")
+            self.unit = power_of_two_above(np.abs(X).max())
+            self.X = X / self.unit
+            squares = self._measure()
+        # The floor keeps a column whose square underflows from ever entering.
+        self.norms = np.sqrt(np.maximum(squares, 1e-120 * (squares.max() or 1.0)))
+
+    def _measure(self) -> Array:
+        X = self.X
+        n_samples, n_features = X.shape
+        is_narrow = n_features <= min(max(256, n_samples // 2), 1024)
+        with np.errstate(over="ignore", invalid="ignore", under="ignore"):
+            self.gram = X.T @ X if is_narrow else None
+            return (
+                np.einsum("ij,ij->j", X, X)
+                if self.gram is None
+                else self.gram.diagonal()
+            )
+
+    def vectors(self, indices: Array) -> Array:
+        """Return some columns as rows, reading X in its own order."""
+        X = self.X
+        return X.take(indices, axis=1).T if X.flags.c_contiguous else X.T[indices]
+
+    def correlations(self, residuals: Array, indices: Array) -> Array:
+        """Return the products of each residual with some columns."""
+        if 8 * len(indices) > len(
+            self.norms
+        ):  # gathering would cost more than it saves
+            return (residuals @ self.X).take(indices, axis=1)
+        products: Array = residuals @ self.vectors(indices).T
+        return products
+
+
+class WorkingSet:
+    """The columns that the homotopy sees. Each keeps its slot while it stays.
+
+    With a whole Gram matrix these are all the columns; otherwise they start as none.
+    """
+
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._gram = np.empty((0, 0)) if columns.gram is None else columns.gram
+        size = len(self._gram)
+        self._factor = np.empty((size, size))
+        self._active = np.zeros(size, dtype=np.int64)
+        self._sign = np.zeros(size)
+        self._vectors = np.empty((0, len(columns.X)))
+        self.members = np.arange(size, dtype=np.int64)
+
+    def state(self, coef: Array, correlation: Array) -> State:
+        """Return the homotopy's state at a knot, given as vectors over all columns."""
+        members = self.members
+        size = len(members)
+        direction, slope, feasible, work = np.zeros((4, size))
+        return State(
+            gram=self._gram,
+            factor=self._factor,
+            active=self._active,
+            column=members,
+            norm=self._columns.norms[members],
+            sign=self._sign[:size],
+            coef=coef[members],
+            correlation=correlation[members],
+            direction=direction,
+            slope=slope,
+            feasible=feasible,
+            dependent=np.zeros(size, dtype=np.bool_),
+            work=work,
+        )
+
+    def fitted(self, coefs: Array) -> Array:
+        """Return the fitted values for each row of coefficients by slot."""
+        fitted: Array = coefs @ self._vectors[: len(self.members)]
+        return fitted
+
+    def admit(self, wanted: Array) -> None:
+        """Bring in the columns of a mask, in the slots of those outside it."""
+        old_size = len(self.members)
+        is_spare = ~wanted[self.members] & (self._sign[:old_size] == 0)
+        is_new = wanted.copy()
+        is_new[self.members] = False
+        newcomers = is_new.nonzero()[0]
+        spare = is_spare.nonzero()[0][: len(newcomers)]
+        size = old_size + len(newcomers) - len(spare)
+        if size > len(self._gram):
+            self._reserve(min(2 * size, len(wanted)))
+        fresh = np.arange(old_size, size)
+        slots = np.concatenate([spare, fresh])
+        self.members = np.concatenate([self.members, fresh])
+        self.members[slots] = newcomers
+        self._vectors[slots] = vectors = self._columns.vectors(newcomers)
+        store_products(self._gram, slots, vectors @ self._vectors[:size].T)
+
+    def _reserve(self, capacity: int) -> None:
+        size = len(self.members)
+        gram, factor = np.empty((2, capacity, capacity))
+        vectors = np.empty((capacity, self._vectors.shape[1]))
+        gram[:size, :size] = self._gram[:size, :size]
+        factor[:size, :size] = self._factor[:size, :size]
+        vectors[:size] = self._vectors[:size]
+        self._gram, self._factor, self._vectors = gram, factor, vectors
+        self._active = np.resize(self._active, capacity)
+        self._sign = np.concatenate([self._sign[:size], np.zeros(capacity - size)])

@@ -1,0 +1,85 @@
+"""The public entry to the solver."""
+
+from dataclasses import replace
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_array, check_scalar, column_or_1d
+
+from skmodelsel._lasso.columns import Columns
+from skmodelsel._lasso.path import LassoPath
+from skmodelsel._lasso.tracer import Tracer, trace
+from skmodelsel._validation import check_real
+
+
+def exact_lasso_path(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    alpha_min: float = 0.0,
+    max_features: int | None = None,
+) -> LassoPath:
+    """Compute every knot of the lasso path.
+
+    The objective is ``||y - X b||^2 / (2 n) + alpha * ||b||_1``. Nothing is centred
+    or scaled. Ties and linearly dependent columns are handled; where the solution
+    is not unique, the path holds one of the solutions.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_samples, n_features)
+        The columns.
+    y : array-like of shape (n_samples,)
+        The target.
+    alpha_min : float, default=0.0
+        The alpha at which the path ends.
+    max_features : int, default=None
+        End at the last knot before more than this many coefficients are non-zero.
+
+    Returns
+    -------
+    LassoPath
+        The knots and their coefficients.
+
+    Examples
+    --------
+    >>> from skmodelsel import exact_lasso_path
+    >>> path = exact_lasso_path([[1, 0], [0, 1]], [4, 2])
+    >>> path.alphas
+    array([2., 1., 0.])
+    >>> path.coefs.round(6)
+    array([[0., 2., 4.],
+           [0., 0., 2.]])
+    """
+    # `Columns` finds NaN and infinity for free, from the norms.
+    matrix = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")
+    target = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+    if target.ndim > 1:
+        target = column_or_1d(target)
+    if len(matrix) != len(target):
+        raise ValueError(
+            f"X and y have inconsistent numbers of samples: {len(matrix)} and {len(target)}."
+        )
+    check_real(alpha_min, "alpha_min")
+    if max_features is not None:
+        check_scalar(max_features, "max_features", Integral, min_val=0)
+    if not matrix.flags.forc:  # BLAS takes either order, but no other strides
+        matrix = np.ascontiguousarray(matrix)
+
+    [path] = trace([Tracer(Columns(matrix), target, float(alpha_min))], max_features)
+    return path if max_features is None else _cut(path, max_features)
+
+
+def _cut(path: LassoPath, max_features: int) -> LassoPath:
+    """Return the part of the path before its first segment that is too large."""
+    nonzero = path.values != 0
+    too_large = (nonzero[:, :-1] | nonzero[:, 1:]).sum(axis=0) > max_features
+    n_knots = np.append(too_large, True).argmax() + 1
+    entered = nonzero[:, :n_knots].any(axis=1)
+    return replace(
+        path,
+        alphas=path.alphas[:n_knots],
+        features=path.features[entered],
+        values=path.values[entered, :n_knots],
+    )

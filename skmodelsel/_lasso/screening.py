@@ -1,0 +1,67 @@
+"""Kernels that keep the working set, and prove that no column outside it mattered."""
+
+import numpy as np
+
+from skmodelsel._jit import kernel, summing_kernel
+from skmodelsel._lasso.homotopy import NOISE
+from skmodelsel._types import Array
+
+
+@kernel
+def store_products(gram: Array, slots: Array, products: Array) -> None:
+    """Write the newcomers' products into their rows and columns of the Gram matrix."""
+    for index in range(len(slots)):
+        slot = slots[index]
+        for other in range(products.shape[1]):
+            gram[slot, other] = products[index, other]
+    for other in range(products.shape[1]):
+        for index in range(len(slots)):
+            gram[other, np.uint64(slots[index])] = products[index, other]
+
+
+@summing_kernel
+def bound_excess(
+    residuals: Array,
+    penalties: Array,
+    checkpoints: Array,
+    correlations: Array,
+    norms: Array,
+    worst: Array,
+) -> None:
+    """Raise `worst` to a bound on how far each column passed the penalty.
+
+    `correlations` has one row a checkpoint. Where the residual strays from the line
+    between two checkpoints by `bulge`, a correlation strays from its own line by at
+    most ``bulge * norm`` (Cauchy-Schwarz).
+    """
+    for index in range(len(checkpoints) - 1):
+        first, last = checkpoints[index], checkpoints[index + 1]
+        for knot in range(first + 1, last + 1):
+            penalty = penalties[knot]
+            share = (penalties[first] - penalty) / (penalties[first] - penalties[last])
+            squares = 0.0
+            for row in range(residuals.shape[1]):
+                start, stop = residuals[first, row], residuals[last, row]
+                squares += (residuals[knot, row] - start - share * (stop - start)) ** 2
+            bulge = np.sqrt(squares)
+            for column in range(len(norms)):
+                start, stop = (
+                    correlations[index, column],
+                    correlations[index + 1, column],
+                )
+                bound = abs(start + share * (stop - start)) + bulge * norms[column]
+                worst[column] = max(worst[column], bound - penalty)
+
+
+@kernel
+def rounding_slack(
+    correlations: Array, penalties: Array, norms: Array, members: Array
+) -> float:
+    """Return how far outsiders may pass the penalty: twice as far as members do."""
+    slack = NOISE
+    for knot in range(len(penalties)):
+        for column in members:
+            excess = abs(correlations[knot, column]) - penalties[knot]
+            if 2.0 * excess > slack * norms[column]:
+                slack = 2.0 * excess / norms[column]
+    return slack

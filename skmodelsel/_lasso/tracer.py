@@ -1,0 +1,168 @@
+"""Tracing a path in batches: follow a working set, verify, back up if it was wrong."""
+
+import numpy as np
+
+from skmodelsel._lasso.columns import Columns, WorkingSet
+from skmodelsel._lasso.homotopy import NOISE, follow
+from skmodelsel._lasso.path import LassoPath
+from skmodelsel._lasso.screening import bound_excess, rounding_slack
+from skmodelsel._tasks import stop_if_abandoned
+from skmodelsel._types import Array
+from skmodelsel._units import power_of_two_above
+
+KNOTS_PER_BATCH = 32
+KNOTS_PER_CHECKPOINT = 8
+
+
+class Tracer:
+    """One lasso path under way.
+
+    The batches depend on the data alone, so stopping sooner or later never changes
+    the knots that two tracings share.
+    """
+
+    def __init__(self, columns: Columns, y: Array, alpha_min: float = 0.0) -> None:
+        self._columns = columns
+        self._working_set = WorkingSet(columns)
+        y_unit = power_of_two_above(np.abs(y).max())
+        y_unit *= power_of_two_above(np.linalg.norm(y / y_unit))
+        self._y = y / y_unit
+        self._coef_unit = y_unit / columns.unit
+        self._alpha_unit = y_unit / len(y) * columns.unit
+        self._alpha_min = alpha_min
+        self._end = alpha_min / self._alpha_unit
+
+        self._coef = np.zeros(len(columns.norms))
+        correlation = self._y @ columns.X
+        sizes = np.abs(correlation)
+        first = sizes.max(where=sizes > NOISE * columns.norms, initial=0.0)
+        self._penalty = max(float(first), self._end)
+        self._accept(correlation, self._penalty)
+        self._stalled = False
+        no_columns = np.empty(0, dtype=np.int64)
+        self._batches: list[tuple[Array, Array, Array]] = [
+            (np.array([self._penalty]), no_columns, np.empty((1, 0)))
+        ]
+
+    @property
+    def alpha(self) -> float:
+        """The alpha of the latest knot."""
+        return self._penalty * self._alpha_unit
+
+    @property
+    def finished(self) -> bool:
+        """Whether the path has reached its end."""
+        return self._penalty <= self._end
+
+    def advance(self) -> None:
+        """Extend the path by up to one batch of knots."""
+        stop_if_abandoned()
+        is_screened = self._columns.gram is None
+        if is_screened:
+            self._working_set.admit(self._wanted_columns())
+        state = self._working_set.state(self._coef, self._correlation)
+        members = state.column
+        penalties = np.empty(KNOTS_PER_BATCH + 1)
+        coefs = np.empty((KNOTS_PER_BATCH + 1, len(members)))
+        penalties[0], coefs[0] = self._penalty, state.coef
+        n_new = follow(state, self._penalty, self._end, penalties[1:], coefs[1:])
+        if is_screened:
+            n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
+        else:
+            self._correlation = state.correlation
+        self._stalled = n_new == 0
+        if n_new:
+            penalties, coefs = penalties[1 : n_new + 1], coefs[1 : n_new + 1]
+            self._penalty = float(penalties[-1])
+            self._coef[members] = coefs[-1]
+            used = coefs.any(axis=0)
+            self._batches.append((penalties, members[used], coefs[:, used]))
+
+    def _wanted_columns(self) -> Array:
+        """Return a mask of the support and the columns likeliest to join it."""
+        wanted: Array = self._coef != 0
+        if self._stalled:  # a working set that only grows must succeed in the end
+            wanted[self._working_set.members] = True
+        self._urgency[wanted] = -np.inf
+        # A candidate costs products with the others; a wrong guess, a pass over X.
+        count = min(max(96, int(3 * len(wanted) ** 0.5)), 192)
+        wanted[self._urgency.argpartition(-count)[-count:]] = True
+        return wanted
+
+    def _verify(self, penalties: Array, coefs: Array) -> int:
+        """Check a batch against all columns; return how many of its knots stand.
+
+        Correlations are linear between knots, so the knots vouch for the segments.
+        All of X is read once, for a few checkpoints. That clears most columns, and
+        only the rest are checked at every knot.
+        """
+        columns, members = self._columns, self._working_set.members
+        X, norms = columns.X, columns.norms
+        residuals = self._y - self._working_set.fitted(coefs)
+        last = len(penalties) - 1
+        checkpoints = np.array([*range(0, last, KNOTS_PER_CHECKPOINT), last])
+        sampled = np.empty((len(checkpoints), len(norms)))
+        sampled[0] = self._correlation
+        np.matmul(residuals[checkpoints[1:]], X, out=sampled[1:])
+
+        worst = np.zeros(len(norms))
+        bound_excess(residuals, penalties, checkpoints, sampled, norms, worst)
+        worst[members] = 0.0
+        suspects = (worst > 0).nonzero()[0]
+        if len(suspects):
+            slack = rounding_slack(sampled, penalties[checkpoints], norms, members)
+            excess = np.abs(columns.correlations(residuals[1:], suspects))
+            excess -= penalties[1:, None]
+            excess /= norms[suspects]
+            is_violated = excess.max(axis=1) > slack
+            if is_violated.any():
+                n_valid = int(is_violated.argmax())
+                self._accept(residuals[n_valid] @ X, penalties[n_valid])
+                urgency = np.maximum(self._urgency[suspects], excess[n_valid])
+                self._urgency[suspects] = urgency
+                return n_valid
+        self._accept(sampled[-1], penalties[-1])
+        return last
+
+    def _accept(self, correlation: Array, penalty: float) -> None:
+        """Keep a knot's correlations, and how near each column is to entering."""
+        self._correlation = correlation
+        self._urgency = (np.abs(correlation) - penalty) / self._columns.norms
+
+    def support_at(self, alpha: float) -> Array:
+        """Return the support at a knot near `alpha` and not below it."""
+        for penalties, columns, coefs in reversed(self._batches):
+            n_above = np.count_nonzero(penalties * self._alpha_unit >= alpha)
+            if n_above:
+                return columns[coefs[n_above - 1] != 0]
+        return np.empty(0, dtype=np.int64)
+
+    def path(self) -> LassoPath:
+        """Return the path so far."""
+        penalties, used, _ = zip(*self._batches, strict=True)
+        alphas = np.concatenate(penalties) * self._alpha_unit
+        if self.finished:
+            alphas[-1] = self._alpha_min
+        features = np.unique(np.concatenate(used))
+        values = np.zeros((len(features), len(alphas)))
+        start = 0
+        for _, columns, coefs in self._batches:
+            values[features.searchsorted(columns), start : start + len(coefs)] = coefs.T
+            start += len(coefs)
+        values *= self._coef_unit
+        return LassoPath(alphas, features, values, len(self._coef))
+
+
+def trace(tracers: list[Tracer], max_features: int | None) -> list[LassoPath]:
+    """Trace paths side by side until they end or, together, pass `max_features`."""
+    while unfinished := [tracer for tracer in tracers if not tracer.finished]:
+        if max_features is not None:
+            alpha = max(tracer.alpha for tracer in unfinished)
+            supports = [tracer.support_at(alpha) for tracer in tracers]
+            if len(np.unique(np.concatenate(supports))) > max_features:
+                break
+        for _ in range(len(unfinished)):
+            hindmost = max(unfinished, key=lambda tracer: tracer.alpha)
+            if not hindmost.finished:
+                hindmost.advance()
+    return [tracer.path() for tracer in tracers]

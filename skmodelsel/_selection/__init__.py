@@ -1,0 +1,1 @@
+"""Choosing a point on the lasso path, by an information criterion or by MIN."""

@@ -1,0 +1,122 @@
+"""What the selector and the regressor share: parameters, fitting and results."""
+
+from functools import partial
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.utils import Tags, check_scalar
+from sklearn.utils.validation import validate_data
+
+from skmodelsel._selection.choice import Choice
+from skmodelsel._selection.estimator_risk import EstimatorRisk, neighbors_for
+from skmodelsel._selection.folds import make_folds
+from skmodelsel._selection.information import choose_by_information
+from skmodelsel._selection.inputs import X_CHECKS, check_rows, densify
+from skmodelsel._selection.minimum_risk import MinimumRisk, Risk
+from skmodelsel._selection.neighbor_risk import NeighborRisk
+from skmodelsel._selection.noise import estimate_noise_variance
+from skmodelsel._selection.problem import Problem
+from skmodelsel._selection.target import read_target
+from skmodelsel._tasks import Runner
+from skmodelsel._validation import check_option, check_real
+
+CRITERIA = ("aic", "aicc", "bic", "ebic", "min")
+
+
+class LassoPathEstimator(BaseEstimator):
+    """Base of the estimators that choose a point on the lasso path."""
+
+    # Groups that reach a search must reach the inner folds too, or they would leak.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
+
+    criterion: str
+    size_penalty: Any
+    n_neighbors: int
+    cv: Any
+    estimator: Any
+    scoring: Any
+    refit_path: bool
+    early_stopping: bool
+    noise_variance: float | None
+    standardize: bool
+    min_features: int
+    max_features: int | None
+    n_jobs: int | None
+    random_state: Any
+    verbose: int
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        return tags
+
+    def _fit(self, problem: Problem) -> Choice:
+        choice = self._choose(problem, self.criterion)
+        self.results_ = choice.results
+        self.best_index_ = choice.best
+        self.n_features_ = int(choice.results["n_features"][choice.best])
+        self.alpha_ = float(choice.results["alpha"][choice.best])
+        self.l1_norm_ = float(choice.results["l1_norm"][choice.best])
+        for name in ("noise_variance", "selection_frequency"):
+            vars(self).pop(f"{name}_", None)  # from a fit with another criterion
+            if getattr(choice, name) is not None:
+                setattr(self, f"{name}_", getattr(choice, name))
+        return choice
+
+    def _check_parameters(self) -> None:
+        check_option(self.criterion, "criterion", CRITERIA)
+        for name in ("refit_path", "early_stopping", "standardize"):
+            check_scalar(getattr(self, name), name, (bool, np.bool_))
+        check_scalar(self.n_neighbors, "n_neighbors", Integral, min_val=1)
+        check_scalar(self.min_features, "min_features", Integral, min_val=0)
+        if self.max_features is not None:
+            check_scalar(self.max_features, "max_features", Integral, min_val=1)
+            check_scalar(
+                self.min_features, "min_features", Integral, max_val=self.max_features
+            )
+        if not callable(self.size_penalty):
+            check_real(self.size_penalty, "size_penalty")
+        if self.noise_variance is not None:
+            check_real(self.noise_variance, "noise_variance", positive=True)
+
+    def _pose(self, X: Any, y: Any, groups: Any, target_type: str) -> Problem:
+        self._check_parameters()
+        X = densify(validate_data(self, X, **X_CHECKS))
+        groups = check_rows(X, y, groups)
+        target = read_target(y, target_type)
+        split = partial(make_folds, self.cv, X, target, groups, self.random_state)
+        return Problem(
+            X, target, self.standardize, split, Runner(self.n_jobs, self.verbose)
+        )
+
+    def _choose(self, problem: Problem, criterion: str) -> Choice:
+        bounds = self.min_features, self.max_features
+        if criterion == "min":
+            settings = self.size_penalty, self.refit_path, self.early_stopping
+            return MinimumRisk(self._risk(problem), *settings, *bounds).choose(problem)
+        variance = None
+        if criterion != "aicc":
+            variance = self.noise_variance or estimate_noise_variance(problem)
+        return choose_by_information(problem, criterion, variance, *bounds)
+
+    def _risk(self, problem: Problem) -> Risk:
+        X, target, estimator = problem.X, problem.target, self.estimator
+        if estimator is None:
+            is_counted = target.kind == "classes" and self.scoring in (
+                "accuracy",
+                "balanced_accuracy",
+            )
+            if self.scoring is None or is_counted:
+                return NeighborRisk(
+                    X, target, self.n_neighbors, self.scoring == "balanced_accuracy"
+                )
+            estimator = neighbors_for(target, self.n_neighbors)
+        elif is_classifier(estimator) and target.kind == "continuous":
+            raise ValueError(
+                "estimator is a classifier, but y was read as continuous. Pass a "
+                "regressor, or give LassoPathSelector target_type='classes'."
+            )
+        return EstimatorRisk(X, target, estimator, self.scoring)

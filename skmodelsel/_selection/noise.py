@@ -1,0 +1,89 @@
+"""Estimating the noise variance that AIC, BIC and EBIC need."""
+
+import numpy as np
+from scipy.linalg import cho_solve, lstsq
+from scipy.linalg.lapack import dpstrf
+
+from skmodelsel._lasso.path import interpolate
+from skmodelsel._selection.design import centred_copy
+from skmodelsel._selection.folds import Fold
+from skmodelsel._selection.joint_path import JointPath
+from skmodelsel._selection.problem import Problem
+from skmodelsel._types import Array
+
+MIN_RESIDUAL_DOF = 10
+# Squared relative distance from the others' span below which a column adds no rank.
+RANK_TOLERANCE = 1e-13
+
+
+def estimate_noise_variance(problem: Problem) -> float:
+    """Return the variance by least squares if possible, else by cross-validation."""
+    if problem.estimated_variance is None:
+        variance = _least_squares_variance(problem.X, problem.target.responses)
+        if variance is None:
+            variance = _cross_validated_variance(problem)
+        problem.estimated_variance = variance
+    return problem.estimated_variance
+
+
+def _least_squares_variance(X: Array, responses: Array) -> float | None:
+    """Return the residual variance, or None if too few degrees of freedom remain."""
+    centred, _ = centred_copy(X, None, standardize=True)
+    targets, _ = centred_copy(responses.T, None, standardize=False)
+    is_tall = X.shape[0] > X.shape[1]
+    gram = centred.T @ centred if is_tall else centred @ centred.T
+    factor, pivots, rank, _ = dpstrf(gram, RANK_TOLERANCE * gram.diagonal().max())
+    dof = len(X) - rank - 1
+    if dof < MIN_RESIDUAL_DOF or rank == 0:
+        return None
+    order = pivots - 1
+    if is_tall:
+        coef = np.zeros((X.shape[1], len(responses)))
+        products = (targets.T @ centred).T[order[:rank]]
+        coef[order[:rank]] = cho_solve((factor[:rank, :rank], False), products)
+        residuals = targets - centred @ coef
+    else:  # the factor's rows span what the columns span
+        basis, targets = np.triu(factor[:rank]).T, targets[order]
+        residuals = targets - basis @ lstsq(basis, targets)[0]
+    return float(np.sum(residuals**2) / (dof * len(responses)))
+
+
+def _cross_validated_variance(problem: Problem) -> float:
+    """Return ``RSS / (n - df - 1)`` at the knot with the least held-out error."""
+    full, fold_paths = problem.paths(None, with_folds=True)
+    dof = residual_dof(full)
+    alphas, dof = full.alphas[dof > 0], dof[dof > 0]
+    errors = np.zeros(len(alphas))
+    for fold, path in zip(problem.folds, fold_paths, strict=True):
+        errors += _held_out_error(problem, fold, path, alphas)
+    best = errors.argmin()
+    return float(full.rss_at(alphas[[best]])[0] / dof[best])
+
+
+def residual_dof(path: JointPath) -> Array:
+    """Return ``n - df - 1`` at each knot, summed over the classes."""
+    return len(path.responses) * (path.n_samples - 1) - path.n_nonzero[::2]
+
+
+def _held_out_error(
+    problem: Problem, fold: Fold, path: JointPath, alphas: Array
+) -> Array:
+    """Return the squared error of a fold's lasso on its held-out rows, at each alpha."""
+    _, test = fold
+    mean, scale, _ = path.scaling
+    errors = np.zeros(len(alphas))
+    for response, target in zip(path.responses, problem.target.responses, strict=True):
+        knots, features = response.path.alphas, response.path.features
+        held_out = (problem.X[np.ix_(test, features)] - mean[features]) / scale[
+            features
+        ]
+        fitted = held_out @ response.path.values
+        residuals = (target[test] - response.mean)[:, None] - fitted
+        # Between knots, the error is a parabola that lies under its chord.
+        at_knots = np.einsum("ij,ij->j", residuals, residuals)
+        moves = np.append(np.square(np.diff(residuals)).sum(axis=0), 0.0)
+        place = interpolate(knots, np.arange(len(knots)), alphas)
+        share, segment = np.modf(place)
+        errors += interpolate(knots, at_knots, alphas)
+        errors -= share * (1 - share) * moves[segment.astype(int)]
+    return errors

@@ -1,0 +1,117 @@
+"""The lasso as a regressor."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from skmodelsel._selection.base import LassoPathEstimator
+from skmodelsel._types import Array
+
+
+class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
+    """The lasso at the alpha that a criterion chooses, for tall or wide data.
+
+    The parameters are those of :class:`LassoPathSelector`, except that y is always
+    continuous and that ``min_features`` is 0: an information criterion may prefer
+    the intercept alone. It has the selector's fitted attributes too, apart from
+    ``support_`` and ``target_type_``.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_features_in_,)
+        Coefficients in the input's units.
+    intercept_ : float
+        The constant term.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_regression
+    >>> from skmodelsel import LassoPathRegressor
+    >>> X, y = make_regression(60, 500, n_informative=3, noise=1, random_state=0)
+    >>> model = LassoPathRegressor("ebic").fit(X, y)
+    >>> model.score(X, y) > 0.99
+    True
+    """
+
+    def __init__(
+        self,
+        criterion: str = "aic",
+        *,
+        size_penalty: float | Callable[[int], float] = 0.001,
+        n_neighbors: int = 5,
+        cv: Any = 5,
+        estimator: Any = None,
+        scoring: Any = None,
+        refit_path: bool = True,
+        early_stopping: bool = True,
+        noise_variance: float | None = None,
+        standardize: bool = True,
+        min_features: int = 0,
+        max_features: int | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+        verbose: int = 0,
+    ) -> None:
+        self.criterion = criterion
+        self.size_penalty = size_penalty
+        self.n_neighbors = n_neighbors
+        self.cv = cv
+        self.estimator = estimator
+        self.scoring = scoring
+        self.refit_path = refit_path
+        self.early_stopping = early_stopping
+        self.noise_variance = noise_variance
+        self.standardize = standardize
+        self.min_features = min_features
+        self.max_features = max_features
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Compute the path and choose a model on it.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            Training data.
+        y : array-like of shape (n_samples,)
+            The target.
+        groups : array-like of shape (n_samples,), default=None
+            Rows that share a label stay in one fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        choice = self._fit(self._pose(X, y, groups, "continuous"))
+        [response], scaling = choice.path.responses, choice.path.scaling
+        chosen = choice.features
+        self.coef_ = np.zeros(self.n_features_in_)
+        self.coef_[chosen] = (response.path.coef_at(self.alpha_) / scaling.scale)[
+            chosen
+        ]
+        self.intercept_ = float(response.mean - scaling.mean @ self.coef_)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Return ``X @ coef_ + intercept_``.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            New data.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+            Predictions.
+        """
+        check_is_fitted(self, "coef_")
+        X = validate_data(self, X, accept_sparse=["csr", "csc"], reset=False)
+        predictions: Array = X @ self.coef_ + self.intercept_
+        return predictions

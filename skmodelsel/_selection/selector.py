@@ -1,0 +1,167 @@
+"""The feature selector."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from skmodelsel._selection.base import LassoPathEstimator
+from skmodelsel._types import Array
+
+
+class LassoPathSelector(SelectorMixin, LassoPathEstimator):
+    """Keep the features of one model on the exact lasso path, chosen by a criterion.
+
+    Works with classes or a continuous target, and with more features than rows.
+    ``transform`` returns the chosen columns unchanged.
+
+    Parameters
+    ----------
+    criterion : {"aic", "aicc", "bic", "ebic", "min"}, default="aic"
+        An information criterion on the lasso's own fit, or "min": the held-out risk
+        of a model on the chosen columns, plus a penalty on their number.
+    size_penalty : float or callable, default=0.001
+        MIN's price for one feature, in units of risk, or a non-decreasing function
+        of the number of features.
+    n_neighbors : int, default=5
+        Neighbours in MIN's default model.
+    cv : int, splitter or iterable of splits, default=5
+        Folds for MIN's risk, and for the noise variance of wide data. An integer
+        shuffles, stratifies classes, keeps groups whole, and is lowered to suit
+        small classes.
+    estimator : estimator, default=None
+        The model whose risk MIN measures, in place of nearest neighbours.
+    scoring : str or callable, default=None
+        MIN's scorer. The risk is one minus the score, or the loss for ``neg_*``.
+    refit_path : bool, default=True
+        Whether each of MIN's folds computes its own path. If not, the held-out rows
+        help to choose the features, and the risk is too low.
+    early_stopping : bool, default=True
+        Stop MIN once the size penalty alone exceeds the best value. This never
+        changes the choice.
+    noise_variance : float, default=None
+        The variance of the noise for "aic", "bic" and "ebic"; estimated by default.
+    standardize : bool, default=True
+        Whether the lasso sees columns of unit variance. They are always centred.
+    min_features : int, default=1
+        The fewest features that a candidate may have.
+    max_features : int, default=None
+        Candidates end where the path first has more features than this.
+    target_type : {"auto", "classes", "continuous"}, default="auto"
+        How to read y. More than two classes give one path a class.
+    n_jobs : int, default=None
+        Workers for folds and classes. Results do not depend on it.
+    random_state : int, RandomState or None, default=0
+        Shuffles the folds of an integer ``cv``.
+    verbose : int, default=0
+        Show progress bars if positive.
+
+    Attributes
+    ----------
+    support_ : ndarray of shape (n_features_in_,)
+        Mask of the chosen features.
+    target_type_ : {"classes", "continuous"}
+        How y was read.
+    n_features_ : int
+        Number of features chosen.
+    alpha_ : float
+        The chosen penalty, in scikit-learn's convention.
+    l1_norm_ : float
+        L1 norm of the coefficients there, on the lasso's own column scale.
+    results_ : dict of ndarray
+        One row a candidate: ``n_features``, ``alpha``, ``l1_norm``, ``criterion``,
+        and either ``rss`` or, for MIN, ``risk`` and its standard deviation over the
+        folds, ``risk_std``.
+    best_index_ : int
+        The chosen row of ``results_``.
+    noise_variance_ : float
+        The variance that an information criterion used; for "aicc", the chosen
+        model's ``RSS / (n - df - 1)``.
+    selection_frequency_ : ndarray of shape (n_features_in_,)
+        For MIN, the share of folds that kept each feature at the chosen size.
+    n_features_in_ : int
+        Number of columns seen in ``fit``.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if they were strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from skmodelsel import LassoPathSelector
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> LassoPathSelector("bic").fit(X, y).get_support(indices=True).tolist()
+    [1, 2, 3, 4, 6, 8, 9]
+    """
+
+    def __init__(
+        self,
+        criterion: str = "aic",
+        *,
+        size_penalty: float | Callable[[int], float] = 0.001,
+        n_neighbors: int = 5,
+        cv: Any = 5,
+        estimator: Any = None,
+        scoring: Any = None,
+        refit_path: bool = True,
+        early_stopping: bool = True,
+        noise_variance: float | None = None,
+        standardize: bool = True,
+        min_features: int = 1,
+        max_features: int | None = None,
+        target_type: str = "auto",
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+        verbose: int = 0,
+    ) -> None:
+        self.criterion = criterion
+        self.size_penalty = size_penalty
+        self.n_neighbors = n_neighbors
+        self.cv = cv
+        self.estimator = estimator
+        self.scoring = scoring
+        self.refit_path = refit_path
+        self.early_stopping = early_stopping
+        self.noise_variance = noise_variance
+        self.standardize = standardize
+        self.min_features = min_features
+        self.max_features = max_features
+        self.target_type = target_type
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Compute the path and choose a model on it.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            Training data.
+        y : array-like of shape (n_samples,)
+            Classes or a continuous target.
+        groups : array-like of shape (n_samples,), default=None
+            Rows that share a label stay in one fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        problem = self._pose(X, y, groups, self.target_type)
+        choice = self._fit(problem)
+        self.target_type_ = problem.target.kind
+        self.support_ = np.zeros(self.n_features_in_, dtype=np.bool_)
+        self.support_[choice.features] = True
+        return self
+
+    def _get_support_mask(self) -> Array:
+        check_is_fitted(self, "support_")
+        return self.support_.copy()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags

@@ -1,0 +1,97 @@
+"""Reading y as classes or as a continuous target."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils import assert_all_finite, column_or_1d
+
+from skmodelsel._types import Array
+from skmodelsel._validation import check_option, check_squarable
+
+MAX_AUTO_CLASSES = 20
+
+
+@dataclass(frozen=True)
+class Target:
+    """A target in the forms that its users need."""
+
+    labels: Array  # as given, for the user's estimator, scorer and splitter
+    codes: Array | None  # classes numbered as they first appear, whatever their names
+    responses: Array  # one row a lasso path
+
+    @property
+    def kind(self) -> str:
+        """Either "classes" or "continuous"."""
+        return "continuous" if self.codes is None else "classes"
+
+
+def read_target(y: Any, target_type: str) -> Target:
+    """Validate y and code it for the lasso."""
+    check_option(target_type, "target_type", ("auto", "classes", "continuous"))
+    is_categorical = "category" in map(
+        str, np.ravel(getattr(y, "dtypes", getattr(y, "dtype", "")))
+    )
+    labels = _plain_labels(y)
+    distinct, first_rows, codes, counts = np.unique(
+        labels, return_index=True, return_inverse=True, return_counts=True
+    )
+    if len(distinct) == 1:
+        raise ValueError(
+            f"y is constant: it holds only one class or value, {distinct.tolist()[0]!r}, "
+            "so no feature can explain it."
+        )
+    if target_type == "auto":
+        is_classes = is_categorical or _looks_like_classes(distinct, counts)
+    else:
+        is_classes = target_type == "classes"
+
+    if not is_classes:
+        if labels.dtype.kind not in "biuf":
+            raise ValueError("y holds text, but a continuous target must hold numbers.")
+        response = labels.astype(np.float64)
+        check_squarable(response)
+        return Target(labels, None, response[None])
+    codes = first_rows.argsort().argsort()[codes]
+    if len(distinct) == 2:
+        responses = np.where(labels == distinct[1], 1.0, -1.0)[None]
+    else:
+        responses = np.where(codes == np.arange(len(distinct))[:, None], 1.0, -1.0)
+    if labels.dtype.kind == "f" and (distinct % 1).any():
+        labels = labels.astype(str)  # classifiers refuse classes such as 0.5
+    return Target(labels, codes, responses)
+
+
+def _plain_labels(y: Any) -> Array:
+    """Return y as a vector of numbers or of strings, with nothing missing."""
+    # As objects, or NumPy would turn a NaN among strings into the class "nan".
+    values = np.array(y, dtype=object) if isinstance(y, list | tuple) else y
+    labels: Array = column_or_1d(values, warn=True)
+    if labels.dtype == object:
+        kinds = set(map(type, labels))
+        is_text = all(issubclass(kind, str) for kind in kinds)
+        if not (is_text or all(issubclass(kind, Real | np.bool_) for kind in kinds)):
+            names = ", ".join(sorted(kind.__name__ for kind in kinds))
+            raise ValueError(
+                "Unknown label type: y must hold only numbers or only strings, with no "
+                f"NaN or other missing value, but it holds {names}."
+            )
+        labels = np.array(labels.tolist())
+    assert_all_finite(labels, input_name="y")
+    return labels
+
+
+def _looks_like_classes(distinct: Array, counts: Array) -> bool:
+    if distinct.dtype.kind not in "iuf" or len(distinct) == 2:
+        return True
+    if (distinct % 1).any():
+        return False
+    if len(distinct) <= MAX_AUTO_CLASSES:
+        return bool(counts.sum() >= 2 * len(distinct))
+    if (np.diff(distinct) == 1).all() and counts.min() > 1:
+        raise ValueError(
+            f"y holds {len(distinct)} consecutive whole numbers, each repeated, which "
+            "could be classes or counts. Set target_type='classes' or 'continuous'."
+        )
+    return False

@@ -1,0 +1,1 @@
+"""Wavelet features. `base` holds what the three transformers share."""
