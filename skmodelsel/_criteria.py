@@ -18,7 +18,8 @@ def gaussian_deviance(rss: Array, n: float, variance: float | None = None) -> Ar
 
 def aic(deviance: Array, k: Array) -> Array:
     """Akaike's criterion."""
-    return deviance + 2 * k
+    value: Array = deviance + 2 * k
+    return value
 
 
 def aicc(deviance: Array, k: Array, n: float) -> Array:

@@ -38,6 +38,6 @@ def summing_kernel(function: Function) -> Function:
 
 def kernel_input(array: Array) -> Array:
     """Return a read-only C-ordered view or copy, so one compiled variant serves all."""
-    view = np.require(array, requirements="CAE").view()
+    view = np.require(array, requirements=["C", "A", "E"]).view()
     view.flags.writeable = False
     return view

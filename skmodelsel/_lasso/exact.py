@@ -59,7 +59,8 @@ def exact_lasso_path(
         target = column_or_1d(target)
     if len(matrix) != len(target):
         raise ValueError(
-            f"X and y have inconsistent numbers of samples: {len(matrix)} and {len(target)}."
+            f"X and y have inconsistent numbers of samples: {len(matrix)} and"
+            f" {len(target)}."
         )
     check_real(alpha_min, "alpha_min")
     if max_features is not None:

@@ -21,11 +21,14 @@ class Tracer:
     the knots that two tracings share.
     """
 
+    _correlation: Array
+    _urgency: Array
+
     def __init__(self, columns: Columns, y: Array, alpha_min: float = 0.0) -> None:
         self._columns = columns
         self._working_set = WorkingSet(columns)
         y_unit = power_of_two_above(np.abs(y).max())
-        y_unit *= power_of_two_above(np.linalg.norm(y / y_unit))
+        y_unit *= power_of_two_above(float(np.linalg.norm(y / y_unit)))
         self._y = y / y_unit
         self._coef_unit = y_unit / columns.unit
         self._alpha_unit = y_unit / len(y) * columns.unit
@@ -134,7 +137,7 @@ class Tracer:
         for penalties, columns, coefs in reversed(self._batches):
             n_above = np.count_nonzero(penalties * self._alpha_unit >= alpha)
             if n_above:
-                return columns[coefs[n_above - 1] != 0]
+                return columns.compress(coefs[n_above - 1] != 0)
         return np.empty(0, dtype=np.int64)
 
     def path(self) -> LassoPath:

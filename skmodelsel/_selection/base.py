@@ -61,7 +61,7 @@ class LassoPathEstimator(BaseEstimator):
         self.alpha_ = float(choice.results["alpha"][choice.best])
         self.l1_norm_ = float(choice.results["l1_norm"][choice.best])
         for name in ("noise_variance", "selection_frequency"):
-            vars(self).pop(f"{name}_", None)  # from a fit with another criterion
+            self.__dict__.pop(f"{name}_", None)  # from a fit with another criterion
             if getattr(choice, name) is not None:
                 setattr(self, f"{name}_", getattr(choice, name))
         return choice

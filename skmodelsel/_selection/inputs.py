@@ -22,9 +22,9 @@ def densify(X: Any) -> Array:
         return np.asarray(X)
     if X.shape[0] * X.shape[1] > MAX_DENSE_CELLS:
         raise ValueError(
-            f"Sparse X is made dense for fitting, and {X.shape[0]:,} x {X.shape[1]:,} is "
-            f"past the limit of {MAX_DENSE_CELLS:,} cells. Drop rare columns first, or "
-            "pass X.toarray() if memory allows."
+            f"Sparse X is made dense for fitting, and {X.shape[0]:,} x {X.shape[1]:,}"
+            f" is past the limit of {MAX_DENSE_CELLS:,} cells. Drop rare columns first,"
+            " or pass X.toarray() if memory allows."
         )
     dense: Array = X.toarray()
     return dense

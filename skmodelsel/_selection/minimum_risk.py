@@ -72,9 +72,8 @@ class MinimumRisk:
 
         count = len(sizes)
         if may_stop:  # report the same rows wherever the rounds happened to end
-            count = 1 + np.count_nonzero(
-                penalties[1:] < np.minimum.accumulate(values)[:-1]
-            )
+            could_win = penalties[1:] < np.minimum.accumulate(values)[:-1]
+            count = 1 + int(could_win.sum())
         scores = {
             "criterion": values[:count],
             "risk": risk[:count],

@@ -37,8 +37,9 @@ class NeighborRisk:
         train, test = fold
         if len(train) < self.n_neighbors:
             raise ValueError(
-                f"Too few rows: n_neighbors={self.n_neighbors}, but with {len(self.X)} "
-                f"samples a fold trains on only {len(train)}. Lower n_neighbors or raise cv."
+                f"Too few rows: n_neighbors={self.n_neighbors}, but with {len(self.X)}"
+                f" samples a fold trains on only {len(train)}. Lower n_neighbors or"
+                " raise cv."
             )
         weights = np.full(len(test), 1 / len(test))
         if self.balanced and self.target.codes is not None:

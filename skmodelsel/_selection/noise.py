@@ -68,7 +68,7 @@ def residual_dof(path: JointPath) -> Array:
 def _held_out_error(
     problem: Problem, fold: Fold, path: JointPath, alphas: Array
 ) -> Array:
-    """Return the squared error of a fold's lasso on its held-out rows, at each alpha."""
+    """Return the squared held-out error of a fold's lasso at each alpha."""
     _, test = fold
     mean, scale, _ = path.scaling
     errors = np.zeros(len(alphas))

@@ -39,8 +39,8 @@ def read_target(y: Any, target_type: str) -> Target:
     )
     if len(distinct) == 1:
         raise ValueError(
-            f"y is constant: it holds only one class or value, {distinct.tolist()[0]!r}, "
-            "so no feature can explain it."
+            "y is constant: it holds only one class or value,"
+            f" {distinct.tolist()[0]!r}, so no feature can explain it."
         )
     if target_type == "auto":
         is_classes = is_categorical or _looks_like_classes(distinct, counts)

@@ -1,11 +1,9 @@
 """Any discrete wavelet basis, on PyWavelets."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pywt
-from sklearn.utils import assert_all_finite
 
 from skmodelsel._types import Array
 from skmodelsel._validation import check_option
@@ -14,9 +12,8 @@ from skmodelsel._wavelets.base import (
     InvertibleSignalTransformer,
     coefficient_band,
     resolve_level,
+    row_blocks,
 )
-
-VALUES_PER_BLOCK = 2**17
 
 
 class WaveletTransformer(InvertibleSignalTransformer):
@@ -69,7 +66,8 @@ class WaveletTransformer(InvertibleSignalTransformer):
             return pywt.Wavelet(self.wavelet)
         except (ValueError, TypeError, AttributeError):
             raise ValueError(
-                f"wavelet must be one of pywt.wavelist(kind='discrete'); got {self.wavelet!r}."
+                "wavelet must be one of pywt.wavelist(kind='discrete'); got"
+                f" {self.wavelet!r}."
             ) from None
 
     def _plan(self, length: int) -> None:
@@ -86,7 +84,7 @@ class WaveletTransformer(InvertibleSignalTransformer):
     def _transform_rows(self, signals: Array) -> Array:
         basis = self._basis()
         out = np.empty((len(signals), self.band_sizes_.sum()), signals.dtype)
-        for block, target in _blocks(signals, out):
+        for block, target in row_blocks(signals, out):
             bands = pywt.wavedec(block, basis, self.mode, self.level_)
             np.concatenate(bands, axis=1, out=target)
         return out
@@ -94,7 +92,7 @@ class WaveletTransformer(InvertibleSignalTransformer):
     def _invert_rows(self, coefficients: Array) -> Array:
         basis, length = self._basis(), self.signal_shape_[-1]
         out = np.empty((len(coefficients), length), coefficients.dtype)
-        for block, target in _blocks(coefficients, out):
+        for block, target in row_blocks(coefficients, out):
             bands = np.split(block, self.band_sizes_.cumsum()[:-1], axis=1)
             target[:] = pywt.waverec(bands, basis, self.mode)[:, :length]
         return out
@@ -110,12 +108,3 @@ class WaveletTransformer(InvertibleSignalTransformer):
             start = np.clip(stop - 2**level - overhang, 0, length - 1)
             bands.append(coefficient_band(kind, level, start, np.minimum(stop, length)))
         return bands
-
-
-def _blocks(rows: Array, out: Array) -> Iterator[tuple[Array, Array]]:
-    """Yield checked rows and their place in `out`, few enough to stay in cache."""
-    step = max(1, VALUES_PER_BLOCK // rows.shape[1])
-    for start in range(0, len(rows), step):
-        block = np.require(rows[start : start + step], requirements="CW")
-        assert_all_finite(block, input_name="X")
-        yield block, out[start : start + step]

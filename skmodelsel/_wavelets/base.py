@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from skmodelsel._types import Array, Table
 
 FLOATS = [np.float64, np.float32]
+VALUES_PER_BLOCK = 2**17
 
 
 class Band(NamedTuple):
@@ -43,6 +44,15 @@ def resolve_level(level: int | None, deepest: int, length: int) -> int:
             f"(n_features={length}); the maximum is {deepest}."
         )
     return int(level)
+
+
+def row_blocks(rows: Array, out: Array) -> Iterator[tuple[Array, Array]]:
+    """Yield checked rows and their place in `out`, few enough to stay in cache."""
+    step = max(1, VALUES_PER_BLOCK // rows.shape[1])
+    for start in range(0, len(rows), step):
+        block = np.require(rows[start : start + step], requirements=["C", "W"])
+        assert_all_finite(block, input_name="X")
+        yield block, out[start : start + step]
 
 
 class SignalTransformer(TransformerMixin, BaseEstimator, ABC):
@@ -91,14 +101,7 @@ class SignalTransformer(TransformerMixin, BaseEstimator, ABC):
         ndarray of shape (n, n_features_out)
             float32 for float32 signals, and otherwise float64.
         """
-        check_is_fitted(self, "signal_shape_")
-        X = self._validate(X, reset=False)
-        if X.shape[1:] != self.signal_shape_:
-            raise ValueError(
-                f"Each signal in X has shape {X.shape[1:]}, but {type(self).__name__} "
-                f"was fitted on signals of shape {self.signal_shape_}."
-            )
-        return self._transform(X)
+        return self._transform(self._check_new(X))
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Do ``fit`` and ``transform``, reading X once.
@@ -173,6 +176,17 @@ class SignalTransformer(TransformerMixin, BaseEstimator, ABC):
             )
         return signals
 
+    def _check_new(self, X: Any) -> Array:
+        check_is_fitted(self, "signal_shape_")
+        signals = self._validate(X, reset=False)
+        if signals.shape[1:] != self.signal_shape_:
+            raise ValueError(
+                f"Each signal in X has shape {signals.shape[1:]}, but"
+                f" {type(self).__name__} was fitted on signals of shape"
+                f" {self.signal_shape_}."
+            )
+        return signals
+
     def _fit(self, X: Any) -> Array:
         signals = self._validate(X, reset=True)
         self._plan(signals.shape[-1])
@@ -225,6 +239,7 @@ class InvertibleSignalTransformer(SignalTransformer):
         expected = width * math.prod(self.signal_shape_[:-1])
         if X.shape[1] != expected:
             raise ValueError(
-                f"X has {X.shape[1]} columns, but {type(self).__name__} makes {expected} coefficients."
+                f"X has {X.shape[1]} columns, but {type(self).__name__} makes"
+                f" {expected} coefficients."
             )
         return self._invert_rows(X.reshape(-1, width)).reshape(-1, *self.signal_shape_)

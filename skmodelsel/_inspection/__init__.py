@@ -1,0 +1,1 @@
+"""Tables and plots of fitted estimators. Only plotting needs matplotlib."""

@@ -1,0 +1,123 @@
+"""A criterion's curve, with its choice."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from skmodelsel._inspection.canvas import axes_or_new
+from skmodelsel._inspection.steps import split_at
+from skmodelsel._polynomial.regressor import PolynomialAICRegressor
+from skmodelsel._selection.regressor import LassoPathRegressor
+from skmodelsel._selection.selector import LassoPathSelector
+from skmodelsel._types import Table
+from skmodelsel._validation import check_option
+
+AXIS_LABELS = {
+    "n_features": "number of features",
+    "degree": "degree",
+    "l1_norm": "L1 norm",
+    "alpha": "alpha",
+}
+
+
+@dataclass(eq=False)
+class CriterionDisplay:
+    """The value of a criterion for each candidate, with the choice marked.
+
+    For MIN it also shows the risk, and a band of one standard deviation over folds.
+
+    Parameters
+    ----------
+    results : dict of ndarray
+        An estimator's ``results_``.
+    best_index : int
+        The chosen row.
+    criterion : str
+        The criterion's name.
+
+    Attributes
+    ----------
+    ax_, figure_, line_ : matplotlib objects
+        The axes, the figure and the criterion's curve.
+
+    Examples
+    --------
+    >>> from skmodelsel import CriterionDisplay, PolynomialAICRegressor, datasets
+    >>> model = PolynomialAICRegressor().fit(*datasets.make_noisy_sine(random_state=0))
+    >>> CriterionDisplay.from_estimator(model).ax_.get_xlabel()
+    'degree'
+    """
+
+    results: Table = field(repr=False)
+    best_index: int
+    criterion: str
+
+    @classmethod
+    def from_estimator(
+        cls, estimator: Any, *, ax: Any = None, x: str | None = None
+    ) -> Self:
+        """Plot the criterion of a fitted estimator.
+
+        Parameters
+        ----------
+        estimator : estimator
+            A lasso selector or regressor or a polynomial, alone or in a pipeline.
+        ax : matplotlib Axes, default=None
+            Where to draw; by default a new figure.
+        x : {"n_features", "l1_norm", "alpha", "degree"}, default=None
+            The horizontal axis; by default the number of features, or the degree.
+
+        Returns
+        -------
+        CriterionDisplay
+            The drawn display.
+        """
+        _, model, _ = split_at(
+            estimator, LassoPathSelector, LassoPathRegressor, PolynomialAICRegressor
+        )
+        return cls(model.results_, model.best_index_, model.criterion).plot(ax, x=x)
+
+    def plot(self, ax: Any = None, *, x: str | None = None) -> Self:
+        """Draw the display; the parameters are those of :meth:`from_estimator`."""
+        results, best = self.results, self.best_index
+        available = [column for column in AXIS_LABELS if column in results]
+        x = x or available[0]
+        check_option(x, "x", available)
+        sizes, values = (
+            results[x],
+            results["criterion" if "criterion" in results else self.criterion],
+        )
+        name = self.criterion.upper().replace("AICC", "AICc")
+
+        self.ax_ = ax = axes_or_new(ax)
+        self.figure_ = ax.figure
+        [self.line_] = ax.plot(sizes, values, marker=".", label=name)
+        color = self.line_.get_color()
+        if "risk" in results:
+            spread = results["risk_std"]
+            band = values - spread, values + spread
+            ax.fill_between(
+                sizes,
+                *band,
+                color=color,
+                alpha=0.15,
+                linewidth=0,
+                label="± 1 sd over folds",
+            )
+            ax.plot(
+                sizes, results["risk"], color=color, linestyle=":", label="risk alone"
+            )
+        label = f"chosen: {sizes[best]:.4g}"
+        ax.plot(
+            sizes[best],
+            values[best],
+            "o",
+            color=color,
+            markersize=12,
+            fillstyle="none",
+            label=label,
+        )
+        if sizes.dtype.kind == "i":
+            ax.locator_params(axis="x", integer=True)
+        ax.set(xlabel=AXIS_LABELS[x], ylabel="criterion value")
+        ax.legend()
+        return self

@@ -1,0 +1,124 @@
+"""Coefficient paths, with the criteria's choices."""
+
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+
+from skmodelsel._inspection.canvas import axes_or_new, literal
+from skmodelsel._inspection.steps import split_at, transform_through
+from skmodelsel._lasso.path import interpolate
+from skmodelsel._selection.regressor import LassoPathRegressor
+from skmodelsel._selection.selector import LassoPathSelector
+from skmodelsel._types import Array
+
+
+@dataclass(eq=False)
+class LassoPathDisplay:
+    """Each coefficient against the L1 norm of all, with a line at each choice.
+
+    Coefficients that are non-zero in the smallest choice are coloured.
+
+    Parameters
+    ----------
+    l1_norms : ndarray of shape (n_knots,)
+        The L1 norm at each knot.
+    coefs : ndarray of shape (n_curves, n_knots)
+        The coefficients that enter, of all classes.
+    choices : list of (str, float)
+        A label and an L1 norm for each choice.
+
+    Attributes
+    ----------
+    ax_, figure_, lines_ : matplotlib objects
+        The axes, the figure and the coefficients' curves.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from skmodelsel import LassoPathDisplay, LassoPathSelector
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> selectors = [LassoPathSelector(name).fit(X, y) for name in ("bic", "min")]
+    >>> len(LassoPathDisplay.from_estimator(selectors, X, y).lines_)
+    10
+    """
+
+    l1_norms: Array = field(repr=False)
+    coefs: Array = field(repr=False)
+    choices: list[tuple[str, float]]
+
+    @classmethod
+    def from_estimator(cls, estimator: Any, X: Any, y: Any, *, ax: Any = None) -> Self:
+        """Plot the path on which fitted estimators made their choices.
+
+        Parameters
+        ----------
+        estimator : estimator or list of estimators
+            Lasso selectors or regressors, alone or in pipelines, that differ only
+            in how they choose.
+        X : array-like
+            The data that they were fitted on; estimators do not store their paths.
+        y : array-like of shape (n_samples,)
+            Its target.
+        ax : matplotlib Axes, default=None
+            Where to draw; by default a new figure.
+
+        Returns
+        -------
+        LassoPathDisplay
+            The drawn display.
+        """
+        estimators = estimator if isinstance(estimator, list | tuple) else [estimator]
+        found = [
+            split_at(each, LassoPathSelector, LassoPathRegressor) for each in estimators
+        ]
+        before, first, _ = found[0]
+        kind = getattr(first, "target_type_", "continuous")
+        problem = clone(first)._pose(transform_through(before, X), y, None, kind)
+        joint, _ = problem.paths(None, with_folds=False)
+        choices = []
+        for _, model, _ in found:
+            if not np.isclose(
+                joint.l1_norm_at(np.array([model.alpha_]))[0], model.l1_norm_, atol=0
+            ):
+                raise ValueError(
+                    "An estimator's choice is not on this path. Pass the X and y that"
+                    " it was fitted on, and give all estimators the same steps and"
+                    " standardize."
+                )
+            choices.append(
+                (
+                    f"{model.criterion.upper()}: {model.n_features_} features",
+                    model.l1_norm_,
+                )
+            )
+        paths = [response.path for response in joint.responses]
+        coefs = np.vstack(
+            [interpolate(path.alphas, path.values, joint.alphas) for path in paths]
+        )
+        return cls(joint.l1_norm_at(joint.alphas), coefs, choices).plot(ax)
+
+    def plot(self, ax: Any = None) -> Self:
+        """Draw the display, on the given axes or in a new figure."""
+        self.ax_ = ax = axes_or_new(ax)
+        self.figure_ = ax.figure
+        self.lines_ = ax.plot(self.l1_norms, self.coefs.T, linewidth=1)
+        first_choice = min((norm for _, norm in self.choices), default=np.inf)
+        at_choice = interpolate(-self.l1_norms, self.coefs, np.array([-first_choice]))
+        for line, coef in zip(self.lines_, at_choice[:, 0], strict=True):
+            if coef == 0:
+                line.set(color="0.8", linewidth=0.6, zorder=1)
+        for (label, norm), style in zip(self.choices, cycle(["-", "--", ":", "-."])):
+            ax.axvline(
+                norm,
+                color="black",
+                linestyle=style,
+                linewidth=1.2,
+                label=literal(label),
+            )
+        ax.set(xlabel="L1 norm", ylabel="coefficient")
+        if self.choices:
+            ax.legend(loc="upper left")
+        return self

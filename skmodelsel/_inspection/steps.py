@@ -1,0 +1,34 @@
+"""Finding our estimators inside pipelines and searches."""
+
+from typing import Any
+
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+
+def split_at(estimator: Any, *kinds: type) -> tuple[list[Any], Any, list[Any]]:
+    """Return the steps before the first fitted step of a kind, it, and the rest."""
+    steps = _flatten(estimator)
+    for index, step in enumerate(steps):
+        if isinstance(step, kinds):
+            check_is_fitted(step)
+            return steps[:index], step, steps[index + 1 :]
+    wanted = " or ".join(kind.__name__ for kind in kinds)
+    held = ", ".join(type(step).__name__ for step in steps)
+    raise ValueError(f"Expected a fitted {wanted}, alone or in a pipeline; got {held}.")
+
+
+def transform_through(steps: list[Any], X: Any) -> Any:
+    """Apply fitted transformers in turn."""
+    for step in steps:
+        X = step.transform(X)
+    return X
+
+
+def _flatten(estimator: Any) -> list[Any]:
+    estimator = getattr(estimator, "best_estimator_", estimator)
+    if isinstance(estimator, Pipeline):
+        estimator = [step for _, step in estimator.steps]
+    if isinstance(estimator, list):
+        return [inner for step in estimator for inner in _flatten(step)]
+    return [] if estimator in (None, "passthrough") else [estimator]

@@ -1,0 +1,1 @@
+"""Nested polynomial fits, and the choice of a degree among them."""

@@ -1,0 +1,98 @@
+"""Training data for a polynomial, with its weights made sense of."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.utils import check_array
+
+from skmodelsel._jit import kernel_input
+from skmodelsel._types import Array
+from skmodelsel._units import power_of_two_above
+from skmodelsel._validation import check_squarable
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+class Sample(NamedTuple):
+    """The rows of positive weight."""
+
+    columns: Array  # one feature a row
+    y: Array
+    weights: Array  # empty for none; else the user's, over a power of two
+    n: float  # the number of observations
+    mean_weight: float  # the weight, among `weights`, of one observation
+    user_weight: float  # the same in the user's units
+    log_precision: float  # the weights' part of twice the log-likelihood
+    x_range: Array  # of shape (2, n_features)
+    y_middle: float
+    rounding: float  # the size of residual that rounding the inputs can explain
+
+
+def check_weights(sample_weight: Any, n_samples: int) -> Array:
+    """Return one weight a row, none of them negative."""
+    if np.isscalar(sample_weight):
+        sample_weight = np.full(n_samples, sample_weight)
+    weights: Array = check_array(
+        sample_weight,
+        dtype=np.float64,
+        ensure_2d=False,
+        ensure_non_negative=True,
+        input_name="sample_weight",
+    )
+    if weights.shape != (n_samples,):
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}, but there are {n_samples} rows."
+        )
+    return weights
+
+
+def make_sample(X: Array, y: Array, sample_weight: Any, weight_type: str) -> Sample:
+    """Drop rows of zero weight, and measure the rest."""
+    weights, n = np.empty(0), float(len(y))
+    mean_weight = user_weight = 1.0
+    log_precision = 0.0
+    if sample_weight is not None:
+        weights = check_weights(sample_weight, len(y))
+        if not weights.any():
+            raise ValueError(
+                "Every sample_weight is zero; at least one weight must be non-zero."
+            )
+        if not weights.all():
+            X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
+        if weight_type == "frequency":
+            n = float(weights.sum())
+        else:
+            unit = power_of_two_above(weights.max())
+            n, log_precision = float(len(y)), float(np.log(weights).sum())
+            weights = weights / unit
+            mean_weight = float(weights.mean())
+            user_weight = mean_weight * unit
+            log_precision -= n * np.log(user_weight)
+    if n <= 1:
+        raise ValueError(
+            "Too few rows: a fit and its variance need more than 1 sample, but there"
+            f" are n_samples={n:g}."
+        )
+
+    columns, y = kernel_input(X.T), kernel_input(y.astype(np.float64, copy=False))
+    x_range = np.array([columns.min(axis=1), columns.max(axis=1)])
+    y_range = np.array([y.min(), y.max()])
+    check_squarable(y_range)
+    low, high = y_range.tolist()
+    # An error in x of one part in its range moves y by about one part in its own.
+    widths, sizes = x_range[1] - x_range[0], np.abs(x_range).max(axis=0)
+    is_resolved = widths > 1e3 * EPSILON * sizes
+    coarseness = (sizes[is_resolved] / widths[is_resolved]).max(initial=0.0)
+    rounding = EPSILON * (2 * max(-low, high) + (high - low) * (64 + 2 * coarseness))
+    return Sample(
+        columns,
+        y,
+        kernel_input(weights),
+        n,
+        mean_weight,
+        user_weight,
+        log_precision,
+        x_range,
+        (low + high) / 2,
+        max(rounding, 1e-153),
+    )
