@@ -54,7 +54,12 @@ class Runner:
         # scikit-learn's own Parallel resets the process-wide warning filters in each
         # task, which races under threads, so only its configuration is carried over.
         call = _Call(get_config())
-        parallel = Parallel(self.n_jobs, prefer="threads", return_as="generator")
+        parallel = Parallel(
+            self.n_jobs,
+            prefer="threads",
+            return_as="generator",
+            mmap_mode="c",  # tasks on other processes may write to their own arguments
+        )
         try:
             results = parallel(delayed(_run_task)(call, task) for task in tasks)
             return list(tqdm(results, label, len(tasks)) if self.verbose else results)

@@ -8,35 +8,39 @@ from skmodelsel._lasso.screening import store_products
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
 
+# Up to this many columns, the whole Gram matrix is always cheaper than screening.
+FEW_COLUMNS = 256
+
 
 class Columns:
-    """A float64 matrix with what every path on it needs, computed once.
-
-    Where the whole Gram matrix is cheaper than screening, `gram` holds it.
-    """
+    """A float64 matrix with what every path on it needs, computed once."""
 
     def __init__(self, X: Array) -> None:
         self.X, self.unit = X, 1.0
-        squares = self._measure()
+        squares = np.einsum("ij,ij->j", X, X)
         if not 1e-100 < squares.max() < 1e100:
             assert_all_finite(X, input_name="X")
             self.unit = power_of_two_above(np.abs(X).max())
             self.X = X / self.unit
-            squares = self._measure()
+            squares = np.einsum("ij,ij->j", self.X, self.X)
         # The floor keeps a column whose square underflows from ever entering.
         self.norms = np.sqrt(np.maximum(squares, 1e-120 * (squares.max() or 1.0)))
+        self._gram: Array | None = None
 
-    def _measure(self) -> Array:
-        X = self.X
-        n_samples, n_features = X.shape
-        is_narrow = n_features <= min(max(256, n_samples // 2), 1024)
-        with np.errstate(over="ignore", invalid="ignore", under="ignore"):
-            self.gram = X.T @ X if is_narrow else None
-            return (
-                np.einsum("ij,ij->j", X, X)
-                if self.gram is None
-                else self.gram.diagonal()
-            )
+    def gram(self) -> Array:
+        """Return the whole Gram matrix."""
+        if self._gram is None:
+            self._gram = self.X.T @ self.X
+        return self._gram
+
+    def is_worth_screening(self, n_active: int) -> bool:
+        """Whether to screen, or else to pay for the whole Gram matrix.
+
+        A path on tall data that has come a good way is likely to take in the rest.
+        """
+        n_samples, n_features = self.X.shape
+        is_far_along = n_features <= min(n_samples, 8 * n_active)
+        return n_features > FEW_COLUMNS and not is_far_along
 
     def vectors(self, indices: Array) -> Array:
         """Return some columns as rows, reading X in its own order."""
@@ -45,29 +49,22 @@ class Columns:
 
     def correlations(self, residuals: Array, indices: Array) -> Array:
         """Return the products of each residual with some columns."""
-        if 8 * len(indices) > len(
-            self.norms
-        ):  # gathering would cost more than it saves
+        if 8 * len(indices) > len(self.norms):  # gathering would cost more
             return (residuals @ self.X).take(indices, axis=1)
         products: Array = residuals @ self.vectors(indices).T
         return products
 
 
 class WorkingSet:
-    """The columns that the homotopy sees. Each keeps its slot while it stays.
-
-    With a whole Gram matrix these are all the columns; otherwise they start as none.
-    """
+    """The columns that the homotopy sees. Each keeps its slot while it stays."""
 
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
-        self._gram = np.empty((0, 0)) if columns.gram is None else columns.gram
-        size = len(self._gram)
-        self._factor = np.empty((size, size))
-        self._active = np.zeros(size, dtype=np.int64)
-        self._sign = np.zeros(size)
+        self._gram = self._factor = np.empty((0, 0))
         self._vectors = np.empty((0, len(columns.X)))
-        self.members = np.arange(size, dtype=np.int64)
+        self._active = self.members = np.empty(0, dtype=np.int64)
+        self._sign = np.empty(0)
+        self.holds_all = False
 
     def state(self, coef: Array, correlation: Array) -> State:
         """Return the homotopy's state at a knot, given as vectors over all columns."""
@@ -112,6 +109,18 @@ class WorkingSet:
         self.members[slots] = newcomers
         self._vectors[slots] = vectors = self._columns.vectors(newcomers)
         store_products(self._gram, slots, vectors @ self._vectors[:size].T)
+
+    def admit_all(self) -> None:
+        """Hold every column from now on, each in the slot of its own index."""
+        members, size = self.members, len(self._columns.norms)
+        n_active = np.count_nonzero(self._sign)
+        factor, sign = np.empty((size, size)), np.zeros(size)
+        factor[:n_active, :n_active] = self._factor[:n_active, :n_active]
+        sign[members] = self._sign[: len(members)]
+        self._active = np.resize(members[self._active[:n_active]], size)
+        self._gram, self._factor, self._sign = self._columns.gram(), factor, sign
+        self._vectors = np.empty((0, 0))
+        self.members, self.holds_all = np.arange(size, dtype=np.int64), True
 
     def _reserve(self, capacity: int) -> None:
         size = len(self.members)

@@ -5,7 +5,7 @@ from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_array, check_scalar, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, check_scalar, column_or_1d
 
 from skmodelsel._lasso.columns import Columns
 from skmodelsel._lasso.path import LassoPath
@@ -54,8 +54,9 @@ def exact_lasso_path(
     """
     # `Columns` finds NaN and infinity for free, from the norms.
     matrix = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")
-    target = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
-    if target.ndim > 1:
+    target = np.asarray(y, dtype=np.float64)
+    assert_all_finite(target, input_name="y")
+    if target.ndim != 1:
         target = column_or_1d(target)
     if len(matrix) != len(target):
         raise ValueError(

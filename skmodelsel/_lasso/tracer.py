@@ -60,19 +60,22 @@ class Tracer:
     def advance(self) -> None:
         """Extend the path by up to one batch of knots."""
         stop_if_abandoned()
-        is_screened = self._columns.gram is None
-        if is_screened:
-            self._working_set.admit(self._wanted_columns())
-        state = self._working_set.state(self._coef, self._correlation)
+        working_set = self._working_set
+        if not working_set.holds_all:
+            if self._columns.is_worth_screening(int(np.count_nonzero(self._coef))):
+                working_set.admit(self._wanted_columns())
+            else:
+                working_set.admit_all()
+        state = working_set.state(self._coef, self._correlation)
         members = state.column
         penalties = np.empty(KNOTS_PER_BATCH + 1)
         coefs = np.empty((KNOTS_PER_BATCH + 1, len(members)))
         penalties[0], coefs[0] = self._penalty, state.coef
         n_new = follow(state, self._penalty, self._end, penalties[1:], coefs[1:])
-        if is_screened:
-            n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
-        else:
+        if working_set.holds_all:
             self._correlation = state.correlation
+        else:
+            n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
         self._stalled = n_new == 0
         if n_new:
             penalties, coefs = penalties[1 : n_new + 1], coefs[1 : n_new + 1]

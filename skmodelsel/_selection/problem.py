@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import islice
 
 import numpy as np
 from joblib import effective_n_jobs
 
-from skmodelsel._lasso.columns import Columns
-from skmodelsel._lasso.tracer import Tracer, trace
-from skmodelsel._selection.design import Scaling, centred_copy
 from skmodelsel._selection.folds import Fold
-from skmodelsel._selection.joint_path import JointPath, ResponsePath
+from skmodelsel._selection.joint_path import JointPath
 from skmodelsel._selection.target import Target
+from skmodelsel._selection.tracing import Progress, trace_rows
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array
 
@@ -30,6 +27,9 @@ class Problem:
     estimated_variance: float | None = None
     # By fold, or None for all rows: the path, and the size that it is good for.
     _traced: dict[int | None, tuple[JointPath, float]] = field(default_factory=dict)
+    _progress: dict[tuple[int | None, int, int], Progress | None] = field(
+        default_factory=dict
+    )
 
     @cached_property
     def folds(self) -> list[Fold]:
@@ -66,43 +66,27 @@ class Problem:
         n_shares = min(len(self.target.responses), -(-n_workers // len(keys)))
         row_sets = [None if key is None else self.folds[key][0] for key in keys]
         tasks = [
-            partial(_trace_rows, self.X, rows, share, self.standardize, max_features)
-            for rows in row_sets
-            for share in np.array_split(self.target.responses, n_shares)
+            partial(
+                trace_rows,
+                self.X,
+                rows,
+                share,
+                self.standardize,
+                max_features,
+                self._progress.pop((key, index, n_shares), None),
+            )
+            for key, rows in zip(keys, row_sets, strict=True)
+            for index, share in enumerate(
+                np.array_split(self.target.responses, n_shares)
+            )
         ]
         results = iter(self.runner.run(tasks, "lasso paths"))
         paths = []
-        for rows in row_sets:
-            shares, scalings = zip(*islice(results, n_shares), strict=True)
-            responses = [response for share in shares for response in share]
+        for key, rows in zip(keys, row_sets, strict=True):
+            responses = []
+            for index in range(n_shares):
+                traced, scaling, self._progress[key, index, n_shares] = next(results)
+                responses += traced
             n_samples = len(self.X if rows is None else rows)
-            paths.append(JointPath(responses, scalings[0], n_samples))
+            paths.append(JointPath(responses, scaling, n_samples))
         return paths
-
-
-def _trace_rows(
-    X: Array,
-    rows: Array | None,
-    responses: Array,
-    standardize: bool,
-    max_features: int | None,
-) -> tuple[list[ResponsePath], Scaling]:
-    centred, scaling = centred_copy(X, rows, standardize)
-    if rows is None and not scaling.varies.any():
-        raise ValueError(
-            "Every column of X is constant, so there is nothing to select."
-        )
-    columns = Columns(centred)
-    targets, target_scaling = centred_copy(responses.T, rows, standardize=False)
-    tracers = (Tracer(columns, target) for target in targets.T)
-    if max_features is None:  # one after another, to hold one working set at a time
-        paths = [trace([tracer], None)[0] for tracer in tracers]
-    else:
-        paths = trace(list(tracers), max_features)
-    traced = []
-    for path, target, mean in zip(paths, targets.T, target_scaling.mean, strict=True):
-        coef = np.zeros(path.n_features)
-        coef[path.features] = path.values[:, -1]
-        residual = target - centred @ coef
-        traced.append(ResponsePath(path, float(mean), float(residual @ residual)))
-    return traced, scaling
