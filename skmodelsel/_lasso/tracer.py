@@ -10,8 +10,8 @@ from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
 
-KNOTS_PER_BATCH = 32
-KNOTS_PER_CHECKPOINT = 8
+CANDIDATES_PER_KNOT = 4
+CHECKPOINTS_PER_BATCH = 4
 
 
 class Tracer:
@@ -42,6 +42,9 @@ class Tracer:
         self._penalty = max(float(first), self._end)
         self._accept(correlation, self._penalty)
         self._stalled = False
+        # A candidate costs products with the others; a batch costs a pass over X.
+        self._n_candidates = min(max(96, int(3 * len(sizes) ** 0.5)), 192)
+        self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT
         no_columns = np.empty(0, dtype=np.int64)
         self._batches: list[tuple[Array, Array, Array]] = [
             (np.array([self._penalty]), no_columns, np.empty((1, 0)))
@@ -68,8 +71,8 @@ class Tracer:
                 working_set.admit_all()
         state = working_set.state(self._coef, self._correlation)
         members = state.column
-        penalties = np.empty(KNOTS_PER_BATCH + 1)
-        coefs = np.empty((KNOTS_PER_BATCH + 1, len(members)))
+        penalties = np.empty(self._batch_size + 1)
+        coefs = np.empty((self._batch_size + 1, len(members)))
         penalties[0], coefs[0] = self._penalty, state.coef
         n_new = follow(state, self._penalty, self._end, penalties[1:], coefs[1:])
         if working_set.holds_all:
@@ -90,8 +93,7 @@ class Tracer:
         if self._stalled:  # a working set that only grows must succeed in the end
             wanted[self._working_set.members] = True
         self._urgency[wanted] = -np.inf
-        # A candidate costs products with the others; a wrong guess, a pass over X.
-        count = min(max(96, int(3 * len(wanted) ** 0.5)), 192)
+        count = self._n_candidates
         wanted[self._urgency.argpartition(-count)[-count:]] = True
         return wanted
 
@@ -106,7 +108,8 @@ class Tracer:
         X, norms = columns.X, columns.norms
         residuals = self._y - self._working_set.fitted(coefs)
         last = len(penalties) - 1
-        checkpoints = np.array([*range(0, last, KNOTS_PER_CHECKPOINT), last])
+        stride = -(-self._batch_size // CHECKPOINTS_PER_BATCH)
+        checkpoints = np.array([*range(0, last, stride), last])
         sampled = np.empty((len(checkpoints), len(norms)))
         sampled[0] = self._correlation
         np.matmul(residuals[checkpoints[1:]], X, out=sampled[1:])

@@ -1,7 +1,7 @@
 """What the selector and the regressor share: parameters, fitting and results."""
 
 from functools import partial
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -77,6 +77,8 @@ class LassoPathEstimator(BaseEstimator):
             check_scalar(
                 self.min_features, "min_features", Integral, max_val=self.max_features
             )
+        if isinstance(self.cv, Real):
+            check_scalar(self.cv, "cv", Integral, min_val=2)
         if not callable(self.size_penalty):
             check_real(self.size_penalty, "size_penalty")
         if self.noise_variance is not None:

@@ -100,8 +100,8 @@ def compare_criteria(
     ]
     by_fold = Runner(n_jobs, verbose).run(tasks, "outer folds")
     rows = [
-        (criterion, fold, *results[index])
-        for index, criterion in enumerate(criteria)
+        (criterion, fold, *results[criterion])
+        for criterion in criteria
         for fold, results in enumerate(by_fold)
     ]
     return dict(zip(COLUMNS, map(np.array, zip(*rows, strict=True)), strict=True))
@@ -115,7 +115,7 @@ def _score_fold(
     steps: tuple[Any, LassoPathSelector, Any],
     criteria: list[str],
     scoring: Any,
-) -> list[tuple[float, ...]]:
+) -> dict[str, tuple[float, ...]]:
     """Return each criterion's score, size, alpha and L1 norm in one outer fold."""
     transformer, selector, estimator = clone(steps, safe=False)
     train, test = fold
@@ -129,16 +129,16 @@ def _score_fold(
     )
     inner_groups = None if groups is None else groups[train]
     problem = selector._pose(known, target.labels[train], inner_groups, target.kind)
-    results = []
-    for criterion in criteria:
+    results = {}
+    # MIN goes last, since it can use the whole paths that the others need.
+    for criterion in sorted(criteria, key=lambda name: name == "min"):
         choice = selector._choose(problem, criterion)
         chosen = choice.features
         score = held_out_score(
             estimator, scoring, target, fold, known[:, chosen], unseen[:, chosen]
         )
-        results.append(
-            (score, *(choice.results[name][choice.best] for name in COLUMNS[3:]))
-        )
+        facts = [choice.results[name][choice.best] for name in COLUMNS[3:]]
+        results[criterion] = score, *facts
     return results
 
 

@@ -27,9 +27,7 @@ class Problem:
     estimated_variance: float | None = None
     # By fold, or None for all rows: the path, and the size that it is good for.
     _traced: dict[int | None, tuple[JointPath, float]] = field(default_factory=dict)
-    _progress: dict[tuple[int | None, int, int], Progress | None] = field(
-        default_factory=dict
-    )
+    _progress: dict[int | None, Progress | None] = field(default_factory=dict)
 
     @cached_property
     def folds(self) -> list[Fold]:
@@ -61,8 +59,9 @@ class Problem:
     def _trace(
         self, keys: list[int | None], max_features: int | None
     ) -> list[JointPath]:
-        # Classes share a centred copy, so they are split only to feed idle workers.
-        n_workers = effective_n_jobs(self.runner.n_jobs)
+        # Classes share a centred copy, so they are split only to feed idle workers,
+        # and never where they must stop together at a size.
+        n_workers = effective_n_jobs(self.runner.n_jobs) if max_features is None else 1
         n_shares = min(len(self.target.responses), -(-n_workers // len(keys)))
         row_sets = [None if key is None else self.folds[key][0] for key in keys]
         tasks = [
@@ -73,19 +72,17 @@ class Problem:
                 share,
                 self.standardize,
                 max_features,
-                self._progress.pop((key, index, n_shares), None),
+                self._progress.pop(key, None) if n_shares == 1 else None,
             )
             for key, rows in zip(keys, row_sets, strict=True)
-            for index, share in enumerate(
-                np.array_split(self.target.responses, n_shares)
-            )
+            for share in np.array_split(self.target.responses, n_shares)
         ]
         results = iter(self.runner.run(tasks, "lasso paths"))
         paths = []
         for key, rows in zip(keys, row_sets, strict=True):
             responses = []
-            for index in range(n_shares):
-                traced, scaling, self._progress[key, index, n_shares] = next(results)
+            for _ in range(n_shares):
+                traced, scaling, self._progress[key] = next(results)
                 responses += traced
             n_samples = len(self.X if rows is None else rows)
             paths.append(JointPath(responses, scaling, n_samples))

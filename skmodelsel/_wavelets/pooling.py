@@ -32,7 +32,7 @@ class HaarPoolingTransformer(SignalTransformer):
     ----------
     level : int, default=None
         The coarsest level; by default the last whose filter, of ``2**level``
-        samples, fits in the signal.
+        samples, has room to slide.
 
     Attributes
     ----------
@@ -61,7 +61,8 @@ class HaarPoolingTransformer(SignalTransformer):
     def _plan(self, length: int) -> None:
         if length < 2:
             raise ValueError("A detail needs two samples, but X has n_features=1.")
-        self.level_ = resolve_level(self.level, length.bit_length() - 1, length)
+        deepest = max((length - 1).bit_length() - 1, 1)
+        self.level_ = resolve_level(self.level, deepest, length)
         self.windows_ = np.array(
             [window for window, _ in self._windows(length)], dtype=np.int64
         )
@@ -70,7 +71,7 @@ class HaarPoolingTransformer(SignalTransformer):
         """Yield each window's row of `windows_`, and its place, such as "2of4"."""
         for level, order, parts in product(range(1, self.level_ + 1), (1, 2), PARTS):
             size = length - _reach(level, order)
-            if size >= 2 * parts or (size, parts) == (1, 1):
+            if size >= 2 * parts or (length, order, parts) == (2, 1, 1):
                 for part in range(parts):
                     first, stop = part * size // parts, (part + 1) * size // parts
                     yield (level, order, first, stop), f"{part + 1}of{parts}"

@@ -1,0 +1,123 @@
+import math
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_diabetes
+from sklearn.linear_model import Lasso, LassoLars, LassoLarsIC
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, scale
+
+from skmodelsel import LassoPathRegressor, LassoPathSelector
+from tests.data import classes, linear
+
+INFORMATION = ["aic", "aicc", "bic", "ebic"]
+
+
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+def test_equals_lasso_lars_ic_on_diabetes(criterion):
+    X, y = load_diabetes(return_X_y=True)
+    peer = LassoLarsIC(criterion).fit(X, y)
+    selector = LassoPathSelector(criterion, standardize=False).fit(X, y)
+    assert_allclose(selector.alpha_, peer.alpha_)
+    assert_allclose(selector.noise_variance_, peer.noise_variance_)
+    assert_allclose(selector.results_["criterion"], peer.criterion_[1:])
+    regressor = LassoPathRegressor(criterion, standardize=False).fit(X, y)
+    assert_allclose(regressor.predict(X), peer.predict(X))
+
+
+def test_aicc_and_ebic_formulas():
+    X, y = linear()
+    aicc = LassoPathSelector("aicc").fit(X, y).results_
+    k = aicc["n_features"] + 2
+    expected = (
+        60 * np.log(2 * np.pi * aicc["rss"] / 60) + 60 + 2 * k * 60 / (60 - k - 1)
+    )
+    assert_allclose(aicc["criterion"], expected)
+    bic, ebic = (LassoPathSelector(name).fit(X, y).results_ for name in ("bic", "ebic"))
+    extra = [2 * math.log(math.comb(40, size)) for size in bic["n_features"]]
+    assert_allclose(ebic["criterion"] - bic["criterion"], extra, atol=1e-9)
+
+
+def test_classes_share_one_alpha():
+    X, y = classes(p=12, n_classes=4)
+    selector = LassoPathSelector("bic", noise_variance=0.5).fit(X, y)
+    results, Z = selector.results_, scale(X)
+    responses = np.where(y[:, None] == np.arange(4), 1.0, -1.0)
+    for row, alpha in enumerate(results["alpha"][:-1]):
+        lasso = Lasso(alpha, tol=1e-14, max_iter=10**5).fit(Z, responses)
+        rss, used = (
+            ((responses - lasso.predict(Z)) ** 2).sum(),
+            np.abs(lasso.coef_) > 1e-9,
+        )
+        assert results["n_features"][row] == used.any(axis=0).sum()
+        assert_allclose(results["l1_norm"][row], np.abs(lasso.coef_).sum())
+        assert_allclose(
+            results["criterion"][row],
+            240 * np.log(np.pi) + rss / 0.5 + np.log(60) * used.sum(),
+        )
+        if row == selector.best_index_:
+            assert_array_equal(selector.get_support(), used.any(axis=0))
+
+
+@pytest.mark.parametrize("copies", [2, 12])
+def test_variance_counts_rank_not_columns(copies):
+    X, y = linear(40, 8)
+    selector = LassoPathSelector().fit(np.tile(X, copies), y)
+    assert_allclose(selector.noise_variance_, sm.OLS(y, sm.add_constant(X)).fit().scale)
+
+
+def test_variance_of_wide_data_is_at_the_cross_validated_alpha():
+    X, y = linear(30, 60)
+    folds = KFold(3)
+    model = LassoPathRegressor(cv=folds).fit(X, y)
+    rows = {
+        name: column[model.results_["n_features"] < 29]
+        for name, column in model.results_.items()
+    }
+    errors = [
+        np.sum(
+            (
+                cross_val_predict(
+                    make_pipeline(StandardScaler(), LassoLars(alpha)), X, y, cv=folds
+                )
+                - y
+            )
+            ** 2
+        )
+        for alpha in rows["alpha"]
+    ]
+    best = np.argmin(errors)
+    assert_allclose(
+        model.noise_variance_, rows["rss"][best] / (29 - rows["n_features"][best])
+    )
+
+
+@pytest.mark.parametrize("criterion", INFORMATION)
+@pytest.mark.parametrize("p", [20, 100])
+def test_exact_data_give_the_exact_model(criterion, p):
+    X, y = linear(p=p, noise=0)
+    model = LassoPathRegressor(criterion).fit(X, y + 5)
+    assert_array_equal(model.coef_.nonzero()[0], range(4))
+    assert_allclose([model.intercept_, *model.coef_[:4]], [5, 2, -2, 1.5, 1])
+
+
+@pytest.mark.parametrize("criterion", [*INFORMATION, "min"])
+def test_regressor_is_the_lasso_at_the_selectors_alpha(criterion):
+    X, y = linear(40, 80)
+    X += 100
+    model, selector = (
+        LassoPathRegressor(criterion).fit(X, y),
+        LassoPathSelector(criterion).fit(X, y),
+    )
+    assert_array_equal(model.coef_ != 0, selector.get_support())
+    peer = make_pipeline(StandardScaler(), LassoLars(selector.alpha_)).fit(X, y)
+    assert_allclose(model.predict(X), peer.predict(X), atol=1e-8)
+
+
+def test_regressor_may_keep_the_intercept_alone():
+    X, _ = linear()
+    y = np.random.default_rng(5).normal(size=60)
+    assert_allclose(LassoPathRegressor("ebic").fit(X, y).predict(X), y.mean())

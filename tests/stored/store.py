@@ -1,0 +1,51 @@
+"""Store this release's fitted estimators: `python -m tests.stored.store`.
+
+Run it on the lowest supported versions, whose pickles the later ones can read.
+"""
+
+import pickle
+from pathlib import Path
+
+import numpy as np
+from sklearn.base import clone
+
+import skmodelsel as sk
+
+CRITERIA = ["aic", "aicc", "bic", "ebic", "min"]
+ESTIMATORS = [
+    sk.HaarWaveletTransformer(),
+    sk.HaarPoolingTransformer(),
+    sk.WaveletTransformer(),
+    *map(sk.LassoPathSelector, CRITERIA),
+    *map(sk.LassoPathRegressor, CRITERIA),
+    *map(sk.PolynomialAICRegressor, CRITERIA[:3]),
+    sk.PolynomialAICRegressor(average=True, weight_type="frequency"),
+]
+RANDOM = np.random.RandomState(0)  # whose stream, unlike a Generator's, is frozen
+X = RANDOM.normal(size=(40, 15))
+Y = X[:, 0] + 0.5 * X[:, 0] ** 2 + 0.5 * RANDOM.normal(size=40)
+
+
+def inputs(estimator):
+    return X[:, :1] if isinstance(estimator, sk.PolynomialAICRegressor) else X
+
+
+def fit(estimator):
+    return estimator.fit(inputs(estimator), Y)
+
+
+def outputs(estimator):
+    methods = [
+        name
+        for name in ("transform", "predict", "predict_interval")
+        if hasattr(estimator, name)
+    ]
+    return np.concatenate(
+        [getattr(estimator, name)(inputs(estimator)[:3]).ravel() for name in methods]
+    )
+
+
+if __name__ == "__main__":
+    fitted = [fit(clone(estimator)) for estimator in ESTIMATORS]
+    with Path(__file__).with_name(f"{sk.__version__}.pkl").open("xb") as file:
+        pickle.dump([(estimator, outputs(estimator)) for estimator in fitted], file)

@@ -1,0 +1,89 @@
+"""What every estimator owes scikit-learn and its users."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from joblib import Parallel, delayed
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.utils import estimator_checks as checks
+
+import skmodelsel
+from tests.stored.store import ESTIMATORS, fit, outputs
+
+TRANSFORMERS = [each for each in ESTIMATORS if hasattr(each, "transform")]
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:The data have too few rows"),
+    pytest.mark.filterwarnings("ignore:max_degree=10 itself won"),
+    pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning"),
+]
+
+
+@checks.parametrize_with_checks(ESTIMATORS)
+def test_common_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+def test_column_names(estimator):
+    checks.check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
+
+
+@pytest.mark.filterwarnings(
+    "ignore:X does not have valid feature names", "ignore:X has feature names"
+)
+@pytest.mark.parametrize("estimator", TRANSFORMERS, ids=repr)
+@pytest.mark.parametrize(
+    "check",
+    [
+        checks.check_get_feature_names_out_error,
+        checks.check_transformer_get_feature_names_out,
+        checks.check_transformer_get_feature_names_out_pandas,
+        checks.check_set_output_transform,
+        checks.check_set_output_transform_pandas,
+        checks.check_global_output_transform_pandas,
+        checks.check_set_output_transform_polars,
+        checks.check_global_set_output_transform_polars,
+    ],
+)
+def test_output_names(estimator, check):
+    check(type(estimator).__name__, estimator)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+def test_threads_and_processes(estimator):
+    fitted = fit(clone(estimator))
+    expected = outputs(fitted)
+    with ThreadPoolExecutor(4) as pool:
+        for result in pool.map(
+            lambda _: (outputs(fit(clone(estimator))), outputs(fitted)), range(8)
+        ):
+            assert_array_equal(result, [expected] * 2)
+    refitted, unpickled = Parallel(2)(
+        [delayed(fit)(clone(estimator)), delayed(outputs)(fitted)]
+    )
+    assert_allclose(outputs(refitted), expected)
+    assert_allclose(unpickled, expected)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize(
+    "file",
+    sorted(Path(__file__).parent.glob("stored/*.pkl")),
+    ids=lambda file: file.stem,
+)
+def test_pickles_of_every_release_load(file):
+    for estimator, expected in pickle.loads(file.read_bytes()):
+        assert_allclose(outputs(estimator), expected, rtol=1e-9, atol=1e-12)
+        fresh = fit(clone(estimator))
+        assert vars(estimator).keys() >= vars(fresh).keys()
+
+
+def test_this_release_has_stored_every_estimator():
+    stored = Path(__file__).parent / "stored" / f"{skmodelsel.__version__}.pkl"
+    names = [
+        name for name in skmodelsel.__all__ if hasattr(getattr(skmodelsel, name), "fit")
+    ]
+    assert all(name.encode() in stored.read_bytes() for name in names)

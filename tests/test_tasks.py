@@ -1,0 +1,113 @@
+import threading
+import time
+import warnings
+
+import numpy as np
+import pytest
+from dask.distributed import Client, LocalCluster
+from joblib import parallel_config
+from numpy.testing import assert_allclose, assert_equal
+from sklearn.linear_model import RidgeClassifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from skmodelsel import HaarWaveletTransformer, LassoPathSelector, compare_criteria
+from skmodelsel._tasks import Runner, stop_if_abandoned
+from tests.data import classes
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"criterion": "min"},
+        {"criterion": "min", "refit_path": False},
+        {"criterion": "min", "estimator": RidgeClassifier(), "max_features": 6},
+        {"criterion": "bic"},
+        {"criterion": "aicc", "max_features": 30},
+    ],
+)
+def test_results_do_not_depend_on_n_jobs(options):
+    X, y = classes(80, 300, n_classes=4)
+    one, *others = (LassoPathSelector(n_jobs=n, **options).fit(X, y) for n in (1, 2, 9))
+    for other in others:
+        assert_equal(other.results_, one.results_)
+        assert_equal(other.get_support(), one.get_support())
+
+
+def test_threads_leave_the_warning_filters_alone():
+    before = list(warnings.filters)
+    LassoPathSelector("min", n_jobs=4).fit(*classes())
+    assert warnings.filters == before
+
+
+def test_paths_resume_in_worker_processes():
+    X, y = classes(300, 900)
+    expected = LassoPathSelector("min").fit(X, y)
+    assert len(expected.results_["risk"]) > 31
+    with parallel_config("loky", max_nbytes=1000):
+        selector = LassoPathSelector("min", n_jobs=2).fit(X, y)
+    assert_allclose(selector.results_["risk"], expected.results_["risk"])
+
+
+def answers(n_jobs):
+    X, y = classes(60, 128, n_classes=3)
+    model = make_pipeline(
+        HaarWaveletTransformer(), LassoPathSelector(), KNeighborsClassifier()
+    )
+    grid = {
+        "haarwavelettransformer__level": [1, None],
+        "lassopathselector__criterion": ["aic", "bic", "min"],
+    }
+    search = GridSearchCV(model, grid, cv=3, n_jobs=n_jobs, error_score="raise")
+    return np.concatenate(
+        [
+            LassoPathSelector("min", n_jobs=n_jobs).fit(X, y).results_["risk"],
+            compare_criteria(X, y, n_jobs=n_jobs)["score"],
+            search.fit(X, y).cv_results_["mean_test_score"],
+        ]
+    )
+
+
+def test_search_on_two_processes():
+    assert_allclose(answers(2), answers(1))
+
+
+@pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::DeprecationWarning:distributed"
+)
+def test_dask_cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        with parallel_config("dask"):
+            distributed = answers(-1)
+        executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert all(executed.values())
+    assert_allclose(distributed, answers(1))
+
+
+def test_workers_stop_once_the_caller_has_left():
+    started, stopped = threading.Event(), threading.Event()
+
+    def endless():
+        started.set()
+        try:
+            for _ in range(6000):
+                stop_if_abandoned()
+                time.sleep(0.01)
+        except InterruptedError:
+            stopped.set()
+
+    def failing():
+        started.wait()
+        raise LookupError
+
+    with pytest.raises(LookupError):
+        Runner(2).run([failing, endless], "")
+    assert stopped.wait(30)
+
+
+@pytest.mark.parametrize("verbose", [0, 1])
+def test_progress_bar(verbose, capsys):
+    LassoPathSelector("min", verbose=verbose).fit(*classes())
+    assert ("100%" in capsys.readouterr().err) == verbose
