@@ -30,13 +30,10 @@ def run(args):
     _race_min("MIN, 300 x 500, 10 classes", *classification(300, 500, 10), largest=150)
     _race_min("MIN, 200 x 500, continuous", *regression(200, 500), largest=150)
 
+    _race_wide("BIC, 100 x 1024, waves", X, y)
+    _race_wide("BIC, 100 x 1024, correlated", *regression(100, 1024, 0.8))
     X, y = regression(100, 1024)
-    race(
-        "BIC, 100 x 1024",
-        lambda: LassoPathSelector("bic").fit(X, y),
-        Peer("LassoCV", lambda: LassoCV().fit(X, y)),
-        Peer("LassoLarsCV", lambda: LassoLarsCV().fit(X, y)),
-    )
+    _race_wide("BIC, 100 x 1024, independent", X, y)
     for shape in [(5000, 200), (442, 10)]:
         _race_tall(*regression(*shape))
     _race_predict(X, y)
@@ -110,6 +107,15 @@ def _supports(paths):
                     np.abs(coefs[:, above - 1 : above + 1]) > 1e-14
                 ).any(axis=1)
         yield support
+
+
+def _race_wide(case, X, y):
+    race(
+        case,
+        lambda: LassoPathSelector("bic").fit(X, y),
+        Peer("LassoCV", lambda: LassoCV().fit(X, y)),
+        Peer("LassoLarsCV", lambda: LassoLarsCV().fit(X, y)),
+    )
 
 
 def _race_tall(X, y):

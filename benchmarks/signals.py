@@ -26,7 +26,8 @@ def _pooled(selector, classifier):
     )
 
 
-NEIGHBORS, RIDGE = KNeighborsClassifier(), RidgeClassifier()
+NEIGHBORS = KNeighborsClassifier()
+RIDGE, RIDGE_10 = RidgeClassifier(), RidgeClassifier(alpha=10)
 METHODS = {
     "raw 1NN": KNeighborsClassifier(1),
     "raw 5NN": NEIGHBORS,
@@ -38,9 +39,9 @@ METHODS = {
     },
     "pooled MIN 5NN": _pooled(LassoPathSelector("min"), NEIGHBORS),
     "pooled MIN ridge": _pooled(LassoPathSelector("min", estimator=RIDGE), RIDGE),
-    "pooled MIN ridge 30-40": _pooled(
-        LassoPathSelector("min", estimator=RIDGE, min_features=30, max_features=40),
-        RIDGE,
+    "pooled MIN ridge(10) 20-40": _pooled(
+        LassoPathSelector("min", estimator=RIDGE_10, min_features=20, max_features=40),
+        RIDGE_10,
     ),
     "pooled SelectKBest 5NN": GridSearchCV(
         _pooled(SelectKBest(), NEIGHBORS), {"selectkbest__k": [2, 5, 10, 20, 40]}, cv=3

@@ -27,7 +27,7 @@ from skmodelsel import (
 )
 from skmodelsel.datasets import make_noisy_waves
 
-NOISES, CRITERIA, REPEATS = [0.7, 1.0, 1.3, 1.6], ["min", "bic", "aic"], 100
+NOISES, CRITERIA, REPEATS = [0.7, 1.0, 1.3, 1.6], ["min", "bic", "aic"], 60
 NAMES = [criterion.upper() for criterion in CRITERIA]
 PAPER_LAMBDAS = [
     [2.7, 14.6, 16.0],
@@ -82,7 +82,7 @@ for title, ours, paper in [
     print("  c " + "".join(f"{name:>12}{'':12}" for name in NAMES))
     for noise, our_row, paper_row in zip(NOISES, ours, paper, strict=True):
         cells = [
-            f"{values.mean():7.1f} +- {values.std(ddof=1) / REPEATS**0.5:.1f}"
+            f"{values.mean():6.2f} +- {values.std(ddof=1) / REPEATS**0.5:.2f}"
             f" ({quoted})"
             for values, quoted in zip(our_row, paper_row, strict=True)
         ]

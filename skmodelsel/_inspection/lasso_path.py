@@ -90,7 +90,7 @@ class LassoPathDisplay:
                 )
             choices.append(
                 (
-                    f"{model.criterion.upper()}: {model.n_features_} features",
+                    f"{model.criterion.upper()}: {model.n_features_} kept",
                     model.l1_norm_,
                 )
             )
@@ -107,9 +107,12 @@ class LassoPathDisplay:
         self.lines_ = ax.plot(self.l1_norms, self.coefs.T, linewidth=1)
         first_choice = min((norm for _, norm in self.choices), default=np.inf)
         at_choice = interpolate(-self.l1_norms, self.coefs, np.array([-first_choice]))
+        colors = cycle(f"C{index}" for index in range(10) if index != 7)  # C7 is grey
         for line, coef in zip(self.lines_, at_choice[:, 0], strict=True):
             if coef == 0:
                 line.set(color="0.8", linewidth=0.6, zorder=1)
+            else:
+                line.set_color(next(colors))
         for (label, norm), style in zip(self.choices, cycle(["-", "--", ":", "-."])):
             ax.axvline(
                 norm,

@@ -120,16 +120,17 @@ class TimeScaleDisplay:
         """Draw both panels, in the space of the given axes or in a new figure."""
         self.ax_ = ax = axes_or_new(ax, size=(8, 5.5))
         self.figure_ = ax.figure
-        from mpl_toolkits.axes_grid1 import make_axes_locatable
-
-        divider = make_axes_locatable(ax)
-        self.signal_ax_ = divider.append_axes("top", "70%", pad=0.1, sharex=ax)
+        if ax.get_subplotspec() is None:
+            raise ValueError("ax must be a subplot, whose space two panels can share.")
+        grid = ax.get_subplotspec().subgridspec(2, 1, height_ratios=[2, 3], hspace=0.05)
+        ax.set_subplotspec(grid[1])
+        self.signal_ax_ = ax.figure.add_subplot(grid[0], sharex=ax)
         length = next(iter(self.means.values())).shape[1]
         axis = np.arange(length) if self.axis is None else self.axis
         self._plot_means(axis)
         self._plot_bars(axis)
         if np.isfinite(self.features["frequency"]).any():
-            self._shade_bars(divider.append_axes("right", 0.12, pad=0.1))
+            self._shade_bars(ax.inset_axes([1.02, 0, 0.02, 1]))
         return self
 
     def _plot_means(self, axis: Array) -> None:
