@@ -2,6 +2,8 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+os.environ["MPLBACKEND"] = "agg"
+
 COMMON = {
     "deadline": None,
     "database": None,

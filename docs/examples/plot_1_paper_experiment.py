@@ -28,6 +28,7 @@ from skmodelsel import (
 from skmodelsel.datasets import make_noisy_waves
 
 NOISES, CRITERIA, REPEATS = [0.7, 1.0, 1.3, 1.6], ["min", "bic", "aic"], 60
+IS_SCRIPT = "__file__" in globals()  # and not a page of the gallery
 NAMES = [criterion.upper() for criterion in CRITERIA]
 PAPER_LAMBDAS = [
     [2.7, 14.6, 16.0],
@@ -70,7 +71,7 @@ def measure(noise, seed):
 # The tables
 # ----------
 runs = list(product(NOISES, range(REPEATS)))
-outcomes = [measure(*run) for run in tqdm(runs, "repeats", disable=None)]
+outcomes = [measure(*run) for run in tqdm(runs, "repeats", disable=not IS_SCRIPT)]
 lambdas, risks, sizes = np.reshape(outcomes, (4, REPEATS, 3, 3)).transpose(3, 0, 2, 1)
 
 for title, ours, paper in [
@@ -151,7 +152,7 @@ for ax, noise, values in zip(axes, NOISES, lambdas, strict=True):
     ax.set(title=f"c = {noise}", xticklabels=NAMES)
 axes[0].set_ylabel("lambda")
 
-if "__file__" in globals():  # as a script, and not in the gallery
+if IS_SCRIPT:
     Path("figures").mkdir(exist_ok=True)
     for name, figure in figures.items():
         figure.savefig(f"figures/{name}.png", dpi=130)

@@ -1,0 +1,71 @@
+"""The documented code, and life in a restricted environment."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+import skmodelsel
+
+ROOT = Path(__file__).parents[1]
+CODE = {
+    page.name: "\n".join(
+        re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    )
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+
+@pytest.mark.parametrize("page", [page for page, code in CODE.items() if code])
+def test_documented_code_runs(page):
+    exec(compile(CODE[page], page, "exec"), {})
+    plt.close("all")
+
+
+def run(code, folder, **environment):
+    inherited = {
+        name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"
+    }
+    return subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=folder,
+        env=inherited | environment,
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_without_matplotlib(tmp_path):
+    code = """
+import sys
+sys.modules["matplotlib"] = None
+import skmodelsel as sms
+model = sms.PolynomialAICRegressor().fit(*sms.datasets.make_noisy_sine(random_state=0))
+sms.CriterionDisplay.from_estimator(model)
+"""
+    assert "ImportError: Plotting needs matplotlib" in run(code, tmp_path).stderr
+
+
+def test_without_a_writable_cache(tmp_path):
+    package = tmp_path / "skmodelsel"
+    shutil.copytree(
+        Path(skmodelsel.__file__).parent,
+        package,
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    # A file in each cache folder's place blocks it, even for root.
+    for module in list(package.rglob("__init__.py")):
+        module.with_name("__pycache__").touch()
+    blocked = str(package / "__pycache__")
+    code = (
+        "import skmodelsel as s; print(s.HaarWaveletTransformer().fit_transform([[1] *"
+        " 4])[0, 0].round(9), s.__file__)"
+    )
+    result = run(code, tmp_path, HOME=blocked, XDG_CACHE_HOME=blocked)
+    assert result.stdout.strip() == f"2.0 {package / '__init__.py'}", result.stderr
+    assert not list(tmp_path.rglob("*.nbi"))
