@@ -1,6 +1,8 @@
-"""Rescaling that loses no digits."""
+"""Precision, and rescaling that loses none."""
 
 import math
+
+EPSILON = math.ulp(1.0)
 
 
 def power_of_two_above(magnitude: float) -> float:

@@ -18,6 +18,11 @@ def axes_or_new(ax: Any, size: tuple[float, float] | None = None) -> Any:
     return pyplot.subplots(figsize=size, layout="constrained")[1]
 
 
+def criterion_label(criterion: str) -> str:
+    """Spell a criterion as the literature does."""
+    return criterion.upper().replace("AICC", "AICc")
+
+
 def literal(text: object) -> str:
     """Escape a user's text, so that it is neither typeset as maths nor hidden."""
     escaped = str(text).replace("$", r"\$")

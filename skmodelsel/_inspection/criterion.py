@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from skmodelsel._inspection.canvas import axes_or_new
-from skmodelsel._inspection.steps import split_at
+import numpy as np
+
+from skmodelsel._inspection.canvas import axes_or_new, criterion_label
+from skmodelsel._inspection.steps import LASSOS, split_at
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
-from skmodelsel._selection.regressor import LassoPathRegressor
-from skmodelsel._selection.selector import LassoPathSelector
-from skmodelsel._types import Table
+from skmodelsel._types import Array, Table
 from skmodelsel._validation import check_option
 
 AXIS_LABELS = {
@@ -71,9 +71,7 @@ class CriterionDisplay:
         CriterionDisplay
             The drawn display.
         """
-        _, model, _ = split_at(
-            estimator, LassoPathSelector, LassoPathRegressor, PolynomialAICRegressor
-        )
+        _, model, _ = split_at(estimator, *LASSOS, PolynomialAICRegressor)
         return cls(model.results_, model.best_index_, model.criterion).plot(ax, x=x)
 
     def plot(self, ax: Any = None, *, x: str | None = None) -> Self:
@@ -86,7 +84,7 @@ class CriterionDisplay:
             results[x],
             results["criterion" if "criterion" in results else self.criterion],
         )
-        name = self.criterion.upper().replace("AICC", "AICc")
+        name = criterion_label(self.criterion)
 
         self.ax_ = ax = axes_or_new(ax)
         self.figure_ = ax.figure
@@ -94,7 +92,7 @@ class CriterionDisplay:
         color = self.line_.get_color()
         if "risk" in results:
             spread = results["risk_std"]
-            band = values - spread, values + spread
+            band = np.maximum(values - spread, min(values.min(), 0)), values + spread
             ax.fill_between(
                 sizes,
                 *band,
@@ -116,8 +114,20 @@ class CriterionDisplay:
             fillstyle="none",
             label=label,
         )
+        if "risk" not in results and "degree" not in results:
+            _zoom_on_minimum(ax, values)
+        if x == "alpha" and sizes.any():
+            ax.set_xscale("log", nonpositive="mask")
         if sizes.dtype.kind == "i":
             ax.locator_params(axis="x", integer=True)
         ax.set(xlabel=AXIS_LABELS[x], ylabel="criterion value")
         ax.legend()
         return self
+
+
+def _zoom_on_minimum(ax: Any, values: Array) -> None:
+    """Cut off the smallest models where their huge values would flatten the rest."""
+    least = values.min()
+    room = max(4 * (np.median(values) - least), 20)
+    if least + room < values.max():
+        ax.set_ylim(least - room / 15, least + room)

@@ -7,19 +7,21 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
-from skmodelsel._inspection.canvas import axes_or_new, literal
-from skmodelsel._inspection.steps import split_at, transform_through
+from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
+from skmodelsel._inspection.steps import LASSOS, split_at, transform_through
 from skmodelsel._lasso.path import interpolate
-from skmodelsel._selection.regressor import LassoPathRegressor
-from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._types import Array
+
+COLORS = ["C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8", "C9"]  # C7 is grey
+CHOICE_STYLES = ["-", "--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]
 
 
 @dataclass(eq=False)
 class LassoPathDisplay:
     """Each coefficient against the L1 norm of all, with a line at each choice.
 
-    Coefficients that are non-zero in the smallest choice are coloured.
+    Coefficients that are zero in the smallest choice are grey, and the nine largest
+    there are named.
 
     Parameters
     ----------
@@ -29,6 +31,8 @@ class LassoPathDisplay:
         The coefficients that enter, of all classes.
     choices : list of (str, float)
         A label and an L1 norm for each choice.
+    names : ndarray of shape (n_curves,), default=None
+        The feature behind each curve.
 
     Attributes
     ----------
@@ -48,6 +52,7 @@ class LassoPathDisplay:
     l1_norms: Array = field(repr=False)
     coefs: Array = field(repr=False)
     choices: list[tuple[str, float]]
+    names: Array | None = field(default=None, repr=False)
 
     @classmethod
     def from_estimator(cls, estimator: Any, X: Any, y: Any, *, ax: Any = None) -> Self:
@@ -71,9 +76,7 @@ class LassoPathDisplay:
             The drawn display.
         """
         estimators = estimator if isinstance(estimator, list | tuple) else [estimator]
-        found = [
-            split_at(each, LassoPathSelector, LassoPathRegressor) for each in estimators
-        ]
+        found = [split_at(each, *LASSOS) for each in estimators]
         before, first, _ = found[0]
         kind = getattr(first, "target_type_", "continuous")
         problem = clone(first)._pose(transform_through(before, X), y, None, kind)
@@ -88,17 +91,16 @@ class LassoPathDisplay:
                     " it was fitted on, and give all estimators the same steps and"
                     " standardize."
                 )
-            choices.append(
-                (
-                    f"{model.criterion.upper()}: {model.n_features_} kept",
-                    model.l1_norm_,
-                )
-            )
+            label = f"{criterion_label(model.criterion)}: {model.n_features_} kept"
+            choices.append((label, model.l1_norm_))
         paths = [response.path for response in joint.responses]
         coefs = np.vstack(
             [interpolate(path.alphas, path.values, joint.alphas) for path in paths]
         )
-        return cls(joint.l1_norm_at(joint.alphas), coefs, choices).plot(ax)
+        names = _column_names(before, first)[
+            np.concatenate([path.features for path in paths])
+        ]
+        return cls(joint.l1_norm_at(joint.alphas), coefs, choices, names).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
         """Draw the display, on the given axes or in a new figure."""
@@ -107,13 +109,8 @@ class LassoPathDisplay:
         self.lines_ = ax.plot(self.l1_norms, self.coefs.T, linewidth=1)
         first_choice = min((norm for _, norm in self.choices), default=np.inf)
         at_choice = interpolate(-self.l1_norms, self.coefs, np.array([-first_choice]))
-        colors = cycle(f"C{index}" for index in range(10) if index != 7)  # C7 is grey
-        for line, coef in zip(self.lines_, at_choice[:, 0], strict=True):
-            if coef == 0:
-                line.set(color="0.8", linewidth=0.6, zorder=1)
-            else:
-                line.set_color(next(colors))
-        for (label, norm), style in zip(self.choices, cycle(["-", "--", ":", "-."])):
+        sizes = np.abs(at_choice[:, 0])
+        for (label, norm), style in zip(self.choices, cycle(CHOICE_STYLES)):
             ax.axvline(
                 norm,
                 color="black",
@@ -121,7 +118,28 @@ class LassoPathDisplay:
                 linewidth=1.2,
                 label=literal(label),
             )
+        for rank, index in enumerate(np.argsort(-sizes, kind="stable")):
+            line = self.lines_[index]
+            if not sizes[index]:
+                line.set(color="0.8", linewidth=0.6, zorder=1)
+            elif rank >= len(COLORS):
+                line.set(color="lightsteelblue", zorder=1.5)
+            else:
+                line.set_color(COLORS[rank])
+                if self.names is not None:
+                    line.set_label(literal(self.names[index]))
         ax.set(xlabel="L1 norm", ylabel="coefficient")
         if self.choices:
-            ax.legend(loc="upper left")
+            ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
         return self
+
+
+def _column_names(before: list[Any], lasso: Any) -> Array:
+    """Return the names of the lasso's columns, or else names from their indices."""
+    names = None
+    for step in before:
+        has_names = hasattr(step, "get_feature_names_out")
+        names = step.get_feature_names_out(names) if has_names else None
+    if names is None:
+        names = [f"x{index}" for index in range(lasso.n_features_in_)]
+    return np.asarray(getattr(lasso, "feature_names_in_", names))

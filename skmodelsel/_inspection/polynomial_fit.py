@@ -17,6 +17,8 @@ from skmodelsel._types import Array
 class PolynomialFitDisplay:
     """A one-feature polynomial with its confidence and prediction bands.
 
+    After a weighted fit, the wider band is for a point of average weight.
+
     Parameters
     ----------
     grid, fit : ndarray of shape (n_points,)

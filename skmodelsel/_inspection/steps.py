@@ -5,6 +5,15 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._selection.regressor import LassoPathRegressor
+from skmodelsel._selection.selector import LassoPathSelector
+from skmodelsel._wavelets.any_basis import WaveletTransformer
+from skmodelsel._wavelets.haar import HaarWaveletTransformer
+from skmodelsel._wavelets.pooling import HaarPoolingTransformer
+
+WAVELETS = HaarWaveletTransformer, HaarPoolingTransformer, WaveletTransformer
+LASSOS = LassoPathSelector, LassoPathRegressor
+
 
 def split_at(estimator: Any, *kinds: type) -> tuple[list[Any], Any, list[Any]]:
     """Return the steps before the first fitted step of a kind, it, and the rest."""

@@ -8,12 +8,10 @@ import numpy as np
 from sklearn.utils import check_array, check_consistent_length
 
 from skmodelsel._inspection.canvas import axes_or_new, literal
-from skmodelsel._inspection.steps import split_at, transform_through
+from skmodelsel._inspection.steps import LASSOS, WAVELETS, split_at, transform_through
 from skmodelsel._inspection.table import describe_selection
-from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._selection.target import Target, read_target
 from skmodelsel._types import Array, Table
-from skmodelsel._wavelets.base import SignalTransformer
 
 MAX_NAMED_FEATURES = 25
 
@@ -23,7 +21,8 @@ class TimeScaleDisplay:
     """A map of the chosen features by time and scale, under the mean signals.
 
     Each feature is a bar over the samples that it summarises, shaded by the share
-    of MIN's folds that chose it too.
+    of MIN's folds that chose it too. Up to 25 bars are named. A title belongs on
+    ``signal_ax_``.
 
     Parameters
     ----------
@@ -70,6 +69,7 @@ class TimeScaleDisplay:
         *,
         axis: Any = None,
         axis_label: str | None = None,
+        centre: bool = False,
         ax: Any = None,
     ) -> Self:
         """Plot the features that a fitted pipeline chose.
@@ -86,6 +86,9 @@ class TimeScaleDisplay:
             The time, wavelength or other position of each sample.
         axis_label : str, default=None
             What ``axis`` measures.
+        centre : bool, default=False
+            Subtract the overall mean signal, to show small differences, as between
+            spectra.
         ax : matplotlib Axes, default=None
             The space for both panels; by default a new figure.
 
@@ -94,8 +97,8 @@ class TimeScaleDisplay:
         TimeScaleDisplay
             The drawn display.
         """
-        features = describe_selection(estimator)
-        before, wavelets, later = split_at(estimator, SignalTransformer)
+        features = describe_selection(estimator, axis=axis)
+        before, wavelets, later = split_at(estimator, *WAVELETS)
         signals = wavelets._check_new(transform_through(before, X))
         check_consistent_length(signals, y)
         length = signals.shape[-1]
@@ -103,17 +106,15 @@ class TimeScaleDisplay:
             axis = check_array(
                 axis, dtype=np.float64, ensure_2d=False, input_name="axis"
             )
-            if axis.shape != (length,):
-                raise ValueError(
-                    f"axis must hold one position for each of the {length} samples; got"
-                    f" shape {axis.shape}."
-                )
-        target = read_target(y, split_at(later, LassoPathSelector)[1].target_type_)
+        lasso = split_at(later, *LASSOS)[1]
+        target = read_target(y, getattr(lasso, "target_type_", "continuous"))
+        if centre:
+            signals = signals - signals.mean(axis=0)
         means = {
             name: signals[rows].mean(axis=0).reshape(-1, length)
             for name, rows in _groups(target).items()
         }
-        label = axis_label or ("sample" if axis is None else "")
+        label = axis_label or ("sample" if axis is None else "position")
         return cls(features, means, axis, label).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
@@ -154,9 +155,8 @@ class TimeScaleDisplay:
         left, right = edges[features["start"]], edges[features["stop"]]
         is_named = len(left) <= MAX_NAMED_FEATURES
         heights, bounds = _stack(features, share_lanes=not is_named)
-        self.bars_ = ax.barh(
-            heights, right - left, 0.8, left, edgecolor="0.3", linewidth=0.5
-        )
+        colors = {"color": "mediumseagreen", "edgecolor": "0.2", "linewidth": 0.6}
+        self.bars_ = ax.barh(heights, right - left, 0.8, left, **colors)
         if is_named:
             rows = zip(features["name"], left, right, heights, strict=True)
             for name, start, stop, height in rows:
@@ -187,7 +187,8 @@ def _groups(target: Target) -> dict[str, Array]:
             str(label): target.labels == label for label in np.unique(target.labels)
         }
     thirds = np.array_split(target.labels.argsort(), 3)
-    return dict(zip(["low y", "middle y", "high y"], thirds, strict=True))
+    y = target.labels
+    return {f"y {y[rows[0]]:.4g} to {y[rows[-1]]:.4g}": rows for rows in thirds}
 
 
 def _stack(features: Table, share_lanes: bool) -> tuple[Array, Array]:

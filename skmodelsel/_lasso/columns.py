@@ -13,10 +13,13 @@ FEW_COLUMNS = 256
 
 
 class Columns:
-    """A float64 matrix with what every path on it needs, computed once."""
+    """A float64 matrix with what every path on it needs, computed once.
 
-    def __init__(self, X: Array) -> None:
-        self.X, self.unit = X, 1.0
+    `resolution` is the relative error of columns that came from single precision.
+    """
+
+    def __init__(self, X: Array, resolution: float = 0.0) -> None:
+        self.X, self.unit, self.resolution = X, 1.0, resolution
         squares = np.einsum("ij,ij->j", X, X)
         if not 1e-100 < squares.max() < 1e100:
             assert_all_finite(X, input_name="X")
@@ -85,6 +88,7 @@ class WorkingSet:
             feasible=feasible,
             dependent=np.zeros(size, dtype=np.bool_),
             work=work,
+            resolution=self._columns.resolution,
         )
 
     def fitted(self, coefs: Array) -> Array:

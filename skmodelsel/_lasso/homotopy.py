@@ -24,8 +24,8 @@ import numpy as np
 
 from skmodelsel._jit import kernel, summing_kernel
 from skmodelsel._types import Array
+from skmodelsel._units import EPSILON
 
-EPSILON = float(np.finfo(np.float64).eps)
 # Effects on the fit below this are rounding error.
 NOISE = 1e-13
 # Added to the Gram diagonal, relatively. It just outweighs the rounding of the Gram
@@ -52,6 +52,7 @@ class State(NamedTuple):
     feasible: Array  # sign * the latest direction that took no zero the wrong way
     dependent: Array  # found to lie in the span of the active columns
     work: Array
+    resolution: float  # relative error that the columns came with
 
 
 @kernel
@@ -125,7 +126,9 @@ def _next_event(
         overshoot = state.correlation[slot] - penalty * state.slope[slot]
         side = np.copysign(1.0, overshoot)
         approach = 1.0 - side * state.slope[slot]
-        slack = line_error + DEPENDENT_SLACK * state.dependent[slot]
+        slack = (
+            line_error + (DEPENDENT_SLACK + state.resolution) * state.dependent[slot]
+        )
         matters = min(abs(overshoot), penalty * approach) > slack * norm[slot]
         touches = (
             penalty - side * state.correlation[slot] <= position_error * norm[slot]
@@ -181,13 +184,15 @@ def _add(state: State, n_active: int, slot: int, sign: float) -> int:
         pivot -= work[row] ** 2
     _back_substitute(factor, work, n_active)  # the column, in terms of the active ones
 
-    ridge_share = RIDGE * state.norm[slot] ** 2
+    # Rounding moves the pivot in proportion to the terms that cancel in it.
+    terms = state.norm[slot] ** 2
     for row in range(n_active):
-        ridge_share += RIDGE * (work[row] * state.norm[active[row]]) ** 2
-    if pivot <= 2.0 * ridge_share and not state.dependent[slot]:
+        terms += (work[row] * state.norm[active[row]]) ** 2
+    is_dependent = pivot <= (2.0 * RIDGE + state.resolution**2) * terms
+    if is_dependent and not state.dependent[slot]:
         state.dependent[slot] = True
         return n_active
-    pivot = max(pivot, ridge_share / 8.0)
+    pivot = max(pivot, RIDGE * terms / 8.0)
     factor[n_active, n_active] = np.sqrt(pivot)
 
     rate = (sign - state.slope[slot]) / pivot

@@ -44,6 +44,12 @@ class LassoPath:
         coefs[self.features] = self.values
         return coefs
 
+    @property
+    def l1_norms(self) -> Array:
+        """The L1 norm of the coefficients at each knot."""
+        norms: Array = np.abs(self.values).sum(axis=0)
+        return norms
+
     def coef_at(self, alpha: float) -> Array:
         """Return the exact solution at any alpha down to the last knot.
 

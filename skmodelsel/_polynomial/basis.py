@@ -14,11 +14,12 @@ import numpy as np
 from skmodelsel._jit import kernel
 from skmodelsel._polynomial.terms import Terms
 from skmodelsel._types import Array
+from skmodelsel._units import EPSILON
 
 Basis = tuple[Array, Array, Array, Array]
 """Each function's parent, feature, node and scale. Plain, since it is pickled."""
 
-SAME_POINT = 4 * float(np.finfo(np.float64).eps)
+SAME_POINT = 4 * EPSILON
 VALUES_PER_BLOCK = 2**15
 
 

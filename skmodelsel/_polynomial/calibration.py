@@ -6,8 +6,9 @@ import numpy as np
 from numpy.polynomial import Chebyshev
 
 from skmodelsel._types import Array
+from skmodelsel._units import EPSILON
 
-ROUNDING = 8 * float(np.finfo(np.float64).eps)
+ROUNDING = 8 * EPSILON
 MAX_STEPS = 200
 
 
@@ -66,9 +67,10 @@ def _newton(
         below, above = np.where(gap <= 0, x, below), np.where(gap >= 0, x, above)
         with np.errstate(divide="ignore", invalid="ignore"):
             step = x - gap / slope(x)
-        is_inside = (step == x) | ((step < below) != (step <= above)) & (
-            step != below
-        ) & (step != above)
+        is_between = (np.minimum(below, above) < step) & (
+            step < np.maximum(below, above)
+        )
+        is_inside = is_between | (step == x)
         previous, x = x, np.where(is_inside, step, (below + above) / 2)
         if (np.abs(x - previous) <= tolerance).all():
             break

@@ -10,7 +10,7 @@ from skmodelsel import _criteria
 from skmodelsel._polynomial.basis import Basis, leja_points, make_basis
 from skmodelsel._polynomial.nested import NestedFits, factorise
 from skmodelsel._polynomial.sample import Sample
-from skmodelsel._polynomial.terms import MAX_TERMS, Terms, list_terms
+from skmodelsel._polynomial.terms import MAX_TERMS, Terms, exclusive_pairs, list_terms
 from skmodelsel._types import Array, Table
 
 
@@ -35,7 +35,10 @@ def fit_degrees(
     max_terms = _affordable_terms(sample.n, criterion, least_terms)
     top = min(max_degree, max_terms)
     nodes, scales, max_powers = leja_points(sample.columns, top)
-    terms = list_terms(max_powers, top, bool(interactions), max_terms)
+    exclusive = exclusive_pairs(
+        sample.columns, max_powers if interactions and top > 1 else ()
+    )
+    terms = list_terms(max_powers, exclusive, top, bool(interactions), max_terms)
     basis = make_basis(terms, nodes, scales)
     fits = factorise(basis, sample)
 

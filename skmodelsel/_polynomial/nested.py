@@ -10,7 +10,8 @@ from skmodelsel._polynomial.basis import Basis, basis_blocks
 from skmodelsel._polynomial.sample import Sample
 from skmodelsel._types import Array
 
-# Relative distance from the earlier terms' span within which a term is aliased.
+# Relative distance from the earlier terms' span within which a term is aliased. With
+# one feature none can be, thanks to the choice of nodes.
 ALIASED = 1e-10
 
 
@@ -37,7 +38,8 @@ def factorise(basis: Basis, sample: Sample) -> NestedFits:
         )[0]
 
     kept = np.arange(size - 1)
-    least = ALIASED * np.sqrt(np.einsum("ij,ij->j", triangle, triangle))
+    tolerance = max(ALIASED, 30 * sample.x_epsilon) if len(sample.columns) > 1 else 0.0
+    least = tolerance * np.sqrt(np.einsum("ij,ij->j", triangle, triangle))
     while (is_aliased := np.abs(triangle.diagonal()[:-1]) <= least[kept]).any():
         # One at a time, since an aliased term spoils the pivots after it.
         first = is_aliased.argmax()

@@ -114,10 +114,14 @@ class PolynomialAICRegressor(RegressorMixin, BaseEstimator):
             The fitted estimator.
         """
         self._check_parameters()
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        X, y = validate_data(self, X, y, dtype=[np.float64, np.float32], y_numeric=True)
         sample = make_sample(X, y, sample_weight, self.weight_type)
         found = fit_degrees(
-            sample, self.criterion, self.min_degree, self.max_degree, self.interactions
+            sample,
+            self.criterion,
+            int(self.min_degree),
+            int(self.max_degree),
+            self.interactions,
         )
         self.results_, self.best_index_ = found.results, found.best
         self.degree_ = int(found.results["degree"][found.best])

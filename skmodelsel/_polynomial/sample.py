@@ -3,14 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import check_array
+from sklearn.utils import assert_all_finite, check_array
 
 from skmodelsel._jit import kernel_input
 from skmodelsel._types import Array
-from skmodelsel._units import power_of_two_above
+from skmodelsel._units import EPSILON, power_of_two_above
 from skmodelsel._validation import check_squarable
-
-EPSILON = float(np.finfo(np.float64).eps)
 
 
 class Sample(NamedTuple):
@@ -24,6 +22,7 @@ class Sample(NamedTuple):
     user_weight: float  # the same in the user's units
     log_precision: float  # the weights' part of twice the log-likelihood
     x_range: Array  # of shape (2, n_features)
+    x_epsilon: float  # the precision in which X came
     y_middle: float
     rounding: float  # the size of residual that rounding the inputs can explain
 
@@ -74,25 +73,33 @@ def make_sample(X: Array, y: Array, sample_weight: Any, weight_type: str) -> Sam
             f" are n_samples={n:g}."
         )
 
-    columns, y = kernel_input(X.T), kernel_input(y.astype(np.float64, copy=False))
+    x_epsilon, y_epsilon = (
+        float(np.finfo(part.dtype).eps) if part.dtype == np.float32 else EPSILON
+        for part in (X, y)
+    )
+    columns = kernel_input(X.T.astype(np.float64, order="C", copy=False))
+    y = kernel_input(y.astype(np.float64, copy=False))
     x_range = np.array([columns.min(axis=1), columns.max(axis=1)])
     y_range = np.array([y.min(), y.max()])
+    assert_all_finite(y_range, input_name="y")  # None has only now become NaN
     check_squarable(y_range)
     low, high = y_range.tolist()
     # An error in x of one part in its range moves y by about one part in its own.
     widths, sizes = x_range[1] - x_range[0], np.abs(x_range).max(axis=0)
-    is_resolved = widths > 1e3 * EPSILON * sizes
+    is_resolved = widths > 1e3 * x_epsilon * sizes
     coarseness = (sizes[is_resolved] / widths[is_resolved]).max(initial=0.0)
-    rounding = EPSILON * (2 * max(-low, high) + (high - low) * (64 + 2 * coarseness))
+    rounding = (y_epsilon + EPSILON) * max(-low, high)
+    rounding += (high - low) * (64 * EPSILON + 2 * x_epsilon * coarseness)
     return Sample(
-        columns,
-        y,
-        kernel_input(weights),
-        n,
-        mean_weight,
-        user_weight,
-        log_precision,
-        x_range,
-        (low + high) / 2,
-        max(rounding, 1e-153),
+        columns=columns,
+        y=y,
+        weights=kernel_input(weights),
+        n=n,
+        mean_weight=mean_weight,
+        user_weight=user_weight,
+        log_precision=log_precision,
+        x_range=x_range,
+        x_epsilon=x_epsilon,
+        y_middle=(low + high) / 2,
+        rounding=max(rounding, 1e-153),
     )

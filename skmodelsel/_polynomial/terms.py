@@ -22,9 +22,30 @@ class Terms(NamedTuple):
     is_cut_short: bool  # by the number of terms, before the degree asked for
 
 
+def exclusive_pairs(
+    columns: Array, max_powers: tuple[int, ...]
+) -> frozenset[tuple[int, int]]:
+    """Return the pairs of flags that are never both set, as in a one-hot code.
+
+    Their products say nothing, and would use up the terms that the rows can afford.
+    """
+    flags = [feature for feature, power in enumerate(max_powers) if power == 1]
+    if not 1 < len(flags) < MAX_TERMS:
+        return frozenset()
+    is_set = (columns[flags] > columns[flags].min(axis=1, keepdims=True)).astype(
+        np.float32
+    )
+    pairs = np.argwhere(np.triu(is_set @ is_set.T == 0)).tolist()
+    return frozenset((flags[first], flags[second]) for first, second in pairs)
+
+
 @lru_cache(maxsize=8)
 def list_terms(
-    max_powers: tuple[int, ...], max_degree: int, interactions: bool, max_terms: int
+    max_powers: tuple[int, ...],
+    exclusive: frozenset[tuple[int, int]],
+    max_degree: int,
+    interactions: bool,
+    max_terms: int,
 ) -> Terms:
     """List whole degrees, for as long as they fit in `max_terms`."""
     n_features = len(max_powers)
@@ -40,6 +61,7 @@ def list_terms(
                 else term[-1:]
             )
             if term.count(feature) < max_powers[feature]
+            and exclusive.isdisjoint((other, feature) for other in term)
         )
         newest = list(islice(successors, max_terms))
         is_cut_short = len(terms) + len(newest) > max_terms

@@ -10,8 +10,12 @@ from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import validate_data
 
 from skmodelsel._selection.choice import Choice
-from skmodelsel._selection.estimator_risk import EstimatorRisk, neighbors_for
-from skmodelsel._selection.folds import make_folds
+from skmodelsel._selection.estimator_risk import (
+    EstimatorRisk,
+    check_model,
+    neighbors_for,
+)
+from skmodelsel._selection.folds import balancing_weights, make_folds
 from skmodelsel._selection.information import choose_by_information
 from skmodelsel._selection.inputs import X_CHECKS, check_rows, densify
 from skmodelsel._selection.minimum_risk import MinimumRisk, Risk
@@ -54,7 +58,9 @@ class LassoPathEstimator(BaseEstimator):
         return tags
 
     def _fit(self, problem: Problem) -> Choice:
-        choice = self._choose(problem, self.criterion)
+        choice = self._choose(problem)
+        self.support_ = np.zeros(problem.X.shape[1], dtype=np.bool_)
+        self.support_[choice.features] = True
         self.results_ = choice.results
         self.best_index_ = choice.best
         self.n_features_ = int(choice.results["n_features"][choice.best])
@@ -79,6 +85,7 @@ class LassoPathEstimator(BaseEstimator):
             )
         if isinstance(self.cv, Real):
             check_scalar(self.cv, "cv", Integral, min_val=2)
+        check_model(self.estimator, self.scoring)
         if not callable(self.size_penalty):
             check_real(self.size_penalty, "size_penalty")
         if self.noise_variance is not None:
@@ -88,37 +95,48 @@ class LassoPathEstimator(BaseEstimator):
         self._check_parameters()
         X = densify(validate_data(self, X, **X_CHECKS))
         groups = check_rows(X, y, groups)
-        target = read_target(y, target_type)
+        target = read_target(y, target_type, self.estimator)
         split = partial(make_folds, self.cv, X, target, groups, self.random_state)
         return Problem(
             X, target, self.standardize, split, Runner(self.n_jobs, self.verbose)
         )
 
-    def _choose(self, problem: Problem, criterion: str) -> Choice:
-        bounds = self.min_features, self.max_features
-        if criterion == "min":
-            settings = self.size_penalty, self.refit_path, self.early_stopping
-            return MinimumRisk(self._risk(problem), *settings, *bounds).choose(problem)
+    def _choose(self, problem: Problem) -> Choice:
+        least, most = (
+            int(self.min_features),
+            self.max_features and int(self.max_features),
+        )
+        if self.criterion == "min":
+            risk = self._risk(problem)
+            settings = MinimumRisk(
+                risk,
+                self.size_penalty,
+                self.refit_path,
+                self.early_stopping,
+                least,
+                most,
+            )
+            return settings.choose(problem)
         variance = None
-        if criterion != "aicc":
+        if self.criterion != "aicc":
             variance = self.noise_variance or estimate_noise_variance(problem)
-        return choose_by_information(problem, criterion, variance, *bounds)
+        return choose_by_information(problem, self.criterion, variance, least, most)
 
     def _risk(self, problem: Problem) -> Risk:
         X, target, estimator = problem.X, problem.target, self.estimator
+        weigh = None
+        neighbor_scorings: list[str | None] = [None]
+        if target.codes is not None:
+            neighbor_scorings += ["accuracy", "balanced_accuracy"]
+            if self.scoring == "balanced_accuracy":
+                weigh = partial(balancing_weights, target.codes, problem.folds)
         if estimator is None:
-            is_counted = target.kind == "classes" and self.scoring in (
-                "accuracy",
-                "balanced_accuracy",
-            )
-            if self.scoring is None or is_counted:
-                return NeighborRisk(
-                    X, target, self.n_neighbors, self.scoring == "balanced_accuracy"
-                )
+            if self.scoring in neighbor_scorings:
+                return NeighborRisk(X, target, int(self.n_neighbors), weigh)
             estimator = neighbors_for(target, self.n_neighbors)
         elif is_classifier(estimator) and target.kind == "continuous":
             raise ValueError(
                 "estimator is a classifier, but y was read as continuous. Pass a "
                 "regressor, or give LassoPathSelector target_type='classes'."
             )
-        return EstimatorRisk(X, target, estimator, self.scoring)
+        return EstimatorRisk(X, target, estimator, self.scoring, weigh)

@@ -1,15 +1,20 @@
 """Comparing criteria by nested cross-validation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.metrics import check_scoring
 from sklearn.utils import check_array, indexable
 
-from skmodelsel._selection.base import CRITERIA
-from skmodelsel._selection.estimator_risk import held_out_score, neighbors_for
+from skmodelsel._selection.base import CRITERIA, LassoPathEstimator
+from skmodelsel._selection.estimator_risk import (
+    check_model,
+    held_out_score,
+    neighbors_for,
+)
 from skmodelsel._selection.folds import Fold, make_folds
 from skmodelsel._selection.inputs import X_CHECKS, check_rows
 from skmodelsel._selection.selector import LassoPathSelector
@@ -27,7 +32,7 @@ def compare_criteria(
     *,
     criteria: Sequence[str] = ("aic", "bic", "min"),
     transformer: Any = None,
-    selector: LassoPathSelector | None = None,
+    selector: LassoPathEstimator | None = None,
     estimator: Any = None,
     scoring: Any = None,
     cv: Any = 5,
@@ -51,12 +56,14 @@ def compare_criteria(
     criteria : sequence of str, default=("aic", "bic", "min")
         Any of the criteria of :class:`LassoPathSelector`.
     transformer : transformer, default=None
-        Fitted on each fold's training rows, before the selector.
-    selector : LassoPathSelector, default=None
+        Fitted on each fold's training rows, before the selector. Join several with
+        ``make_pipeline``.
+    selector : LassoPathSelector or LassoPathRegressor, default=None
         Supplies every setting but the criterion. To have MIN measure the final
         estimator or scorer, give them to this selector too.
     estimator : estimator, default=None
-        The final model; by default, the selector's number of nearest neighbours.
+        The final model. By default a regressor's own predictions are scored, and
+        for a selector, its number of nearest neighbours.
     scoring : str or callable, default=None
         The held-out score; by default the estimator's own.
     cv : int, splitter or iterable of splits, default=5
@@ -89,9 +96,19 @@ def compare_criteria(
         check_option(criterion, "Each of criteria", CRITERIA)
     selector = LassoPathSelector() if selector is None else selector
     groups = check_rows(X, y, groups)
-    target = read_target(y, selector.target_type)
-    if estimator is None:
-        estimator = neighbors_for(target, selector.n_neighbors)
+    check_model(estimator, scoring)
+    if isinstance(selector.cv, Iterable):
+        raise ValueError(
+            "The selector's cv must be a number or a splitter, since its rows change"
+            " with each outer fold."
+        )
+    if isinstance(selector, LassoPathSelector):
+        model = selector.estimator if estimator is None else estimator
+        target = read_target(y, selector.target_type, model)
+        if estimator is None:
+            estimator = neighbors_for(target, selector.n_neighbors)
+    else:
+        target = read_target(y, "continuous")
     steps = transformer, selector, estimator
     [X] = indexable(np.asarray(X) if isinstance(X, list | tuple) else X)
     tasks = [
@@ -112,7 +129,7 @@ def _score_fold(
     target: Target,
     groups: Array | None,
     fold: Fold,
-    steps: tuple[Any, LassoPathSelector, Any],
+    steps: tuple[Any, LassoPathEstimator, Any],
     criteria: list[str],
     scoring: Any,
 ) -> dict[str, tuple[float, ...]]:
@@ -129,16 +146,24 @@ def _score_fold(
     )
     inner_groups = None if groups is None else groups[train]
     problem = selector._pose(known, target.labels[train], inner_groups, target.kind)
-    results = {}
+    results: dict[str, tuple[float, ...]] = {}
     # MIN goes last, since it can use the whole paths that the others need.
     for criterion in sorted(criteria, key=lambda name: name == "min"):
-        choice = selector._choose(problem, criterion)
-        chosen = choice.features
-        score = held_out_score(
-            estimator, scoring, target, fold, known[:, chosen], unseen[:, chosen]
+        selector.criterion = criterion
+        selector._fit(problem)
+        if estimator is None:
+            score = check_scoring(selector, scoring)(
+                selector, unseen, target.labels[test]
+            )
+        else:
+            columns = known[:, selector.support_], unseen[:, selector.support_]
+            score = held_out_score(estimator, scoring, target, fold, *columns)
+        results[criterion] = (
+            score,
+            selector.n_features_,
+            selector.alpha_,
+            selector.l1_norm_,
         )
-        facts = [choice.results[name][choice.best] for name in COLUMNS[3:]]
-        results[criterion] = score, *facts
     return results
 
 

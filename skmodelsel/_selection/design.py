@@ -6,6 +6,7 @@ import numpy as np
 
 from skmodelsel._jit import kernel
 from skmodelsel._types import Array
+from skmodelsel._units import EPSILON
 
 
 class Scaling(NamedTuple):
@@ -31,13 +32,14 @@ def centred_copy(
         raise ValueError(
             "The values of X are too large to add up in float64; rescale X."
         )
-    mean, varies = total / len(centred), spread > 0
+    # Scaling up a column that varies in its last digit alone would fit the rounding.
+    mean, varies = total / len(centred), spread > 4 * EPSILON * np.abs(origin)
     scale = np.ones(X.shape[1])
     if standardize:  # in units of the spread, so that squares cannot overflow
         unit = np.maximum(spread, 1e-300)
         _add_squares(centred, mean, 1 / unit, squares)
         np.multiply(unit, np.sqrt(squares / len(centred)), out=scale, where=varies)
-    _shift_and_scale(centred, mean, 1 / np.maximum(scale, 1e-305))
+    _shift_and_scale(centred, mean, varies / np.maximum(scale, 1e-305))
     return centred, Scaling(origin + mean, scale, varies)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.metrics import check_scoring
+from sklearn.metrics import check_scoring, get_scorer
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from skmodelsel._selection.folds import Fold
@@ -17,6 +17,14 @@ from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 
 UNBOUNDED_SCORES = ("mutual_info_score", "positive_likelihood_ratio")
+
+
+def check_model(estimator: Any, scoring: Any) -> None:
+    """Raise unless these are one estimator and one scorer, or None."""
+    if estimator is not None and not hasattr(estimator, "fit"):
+        raise TypeError(f"estimator must have a fit method; got {estimator!r}.")
+    if scoring is not None:
+        get_scorer(scoring)
 
 
 def neighbors_for(target: Target, n_neighbors: int) -> Any:
@@ -49,6 +57,7 @@ class EstimatorRisk:
     target: Target
     estimator: Any
     scoring: Any
+    weigh: Callable[[Array], Array] | None  # if given, errors are counted by it
 
     @property
     def is_nonnegative(self) -> bool:
@@ -65,22 +74,37 @@ class EstimatorRisk:
         columns = self.X[:, features].astype(np.float64, copy=False)
         known, unseen = columns[fold[0]], columns[fold[1]]
         is_loss = isinstance(self.scoring, str) and self.scoring.startswith("neg_")
+        scoring = self.scoring
+        if self.weigh:
+            scoring = partial(_weighted_accuracy, weights=self.weigh(fold[1]))
         risk = np.zeros(len(masks))
         for index in range(first, len(masks), 2):
             stop_if_abandoned()
             mask = masks[index]
-            score = held_out_score(
-                self.estimator,
-                self.scoring,
-                self.target,
-                fold,
-                known[:, mask],
-                unseen[:, mask],
-            )
+            try:
+                score = held_out_score(
+                    self.estimator,
+                    scoring,
+                    self.target,
+                    fold,
+                    known[:, mask],
+                    unseen[:, mask],
+                )
+            except ValueError as error:
+                error.add_note(
+                    f"MIN was scoring the estimator on {mask.sum()} feature(s). If it"
+                    " needs more, raise min_features."
+                )
+                raise
             if not np.isfinite(score):
                 raise ValueError(
-                    f"scoring={self.scoring!r} gave {score} on a fold of {len(unseen)} "
-                    "held-out row(s). Use fewer folds, or folds that hold every class."
+                    f"scoring={self.scoring!r} gave {score} on {len(unseen)} held-out"
+                    " row(s). Use larger folds, or a score that any row has, such as"
+                    " 'accuracy' or 'neg_mean_squared_error'."
                 )
             risk[index] = -score if is_loss else 1 - score
         return risk
+
+
+def _weighted_accuracy(model: Any, X: Array, y: Array, weights: Array) -> float:
+    return float(1 - weights @ (model.predict(X) != y))

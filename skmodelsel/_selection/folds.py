@@ -57,3 +57,18 @@ def _shuffled_splits(
             raise ValueError("groups holds one group, and folds need at least two.")
     shuffled = splitter(int(n_folds), shuffle=True, random_state=random_state)
     return shuffled.split(X, strata, groups)
+
+
+def balancing_weights(codes: Array, folds: list[Fold], test: Array) -> Array:
+    """Return weights for held-out rows under which every class counts the same.
+
+    If any fold lacks a class, as when one patient is left out at a time, classes are
+    balanced over all folds together; fold by fold would be plain accuracy.
+    """
+    held_out = codes[np.concatenate([rows for _, rows in folds])]
+    n_classes = len(np.unique(held_out))
+    if all(len(np.unique(codes[rows])) == n_classes for _, rows in folds):
+        held_out = codes[test]
+    shares = np.bincount(held_out) / len(held_out)
+    weights: Array = 1 / (shares[codes[test]] * n_classes * len(test))
+    return weights

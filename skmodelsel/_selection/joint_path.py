@@ -18,22 +18,7 @@ class ResponsePath:
 
     path: LassoPath
     mean: float
-    last_rss: float
-
-    def l1_norms(self) -> Array:
-        """Return the L1 norm at each knot."""
-        norms: Array = np.abs(self.path.values).sum(axis=0)
-        return norms
-
-    def rss(self, n_samples: int) -> Array:
-        """Return the residual sum of squares at each knot.
-
-        Along the path ``d RSS = -2 n alpha d L1``. Summing back from the last knot
-        adds only positive terms, so a tiny RSS keeps its digits.
-        """
-        alphas = self.path.alphas
-        falls = n_samples * (alphas[:-1] + alphas[1:]) * np.diff(self.l1_norms())
-        return np.append(np.maximum(falls, 0.0), self.last_rss)[::-1].cumsum()[::-1]
+    rss: Array  # at each knot; empty for a fold, where nothing needs it
 
 
 class JointPath:
@@ -123,23 +108,22 @@ class JointPath:
         return positions
 
     def alpha_at(self, positions: Array) -> Array:
-        """Return the alpha of each knot, or of the middle of each segment."""
-        alphas: Array = (
-            self.alphas[positions // 2] + self.alphas[(positions + 1) // 2]
-        ) / 2
+        """Return the alpha of each knot, or near the least shrunk end of a segment."""
+        high, low = self.alphas[positions // 2], self.alphas[(positions + 1) // 2]
+        alphas: Array = low + (high - low) / 20
         return alphas
 
     def l1_norm_at(self, alphas: Array) -> Array:
         """Return the L1 norm over all classes."""
         total = np.zeros(len(alphas))
         for response in self.responses:
-            total += interpolate(response.path.alphas, response.l1_norms(), alphas)
+            total += interpolate(response.path.alphas, response.path.l1_norms, alphas)
         return total
 
     def rss_at(self, alphas: Array) -> Array:
         """Return the RSS over all classes, which is linear in the square of alpha."""
         total, unit = np.zeros(len(alphas)), self.alphas[0] or 1.0
         for response in self.responses:
-            knots, rss = response.path.alphas / unit, response.rss(self.n_samples)
+            knots, rss = response.path.alphas / unit, response.rss
             total += interpolate(knots**2, rss, (alphas / unit) ** 2)
         return total

@@ -43,7 +43,7 @@ class MinimumRisk:
 
     def choose(self, problem: Problem) -> Choice:
         """Weigh the first support of each size."""
-        largest = min(problem.X.shape[1], self.max_features or np.iinfo(np.int64).max)
+        largest = min(problem.X.shape[1], self.max_features or problem.X.shape[1])
         may_stop = self.early_stopping and self.risk.is_nonnegative
         limit = min(largest, self.min_features + FIRST_ROUND) if may_stop else largest
         held_out_sizes = [len(test) for _, test in problem.folds]
@@ -56,32 +56,33 @@ class MinimumRisk:
             new = self._fold_risks(problem, fold_paths, sizes[fold_risks.shape[1] :])
             fold_risks = np.hstack([fold_risks, new])
             risk = np.average(fold_risks, axis=0, weights=held_out_sizes)
-            penalties = self._penalties(sizes)
-            values = risk + penalties
-            if limit == largest or (path.is_complete and reached[-1] <= limit):
+            values = risk + self._penalties(sizes)
+            further = self._next_limit(limit, largest, values.min(initial=np.inf))
+            if further == limit or (path.is_complete and reached[-1] <= limit):
                 break
-            ahead = np.arange(limit + 1, min(largest, GROWTH * limit) + 1)
-            n_hopeful = np.count_nonzero(
-                self._penalties(ahead) < values.min(initial=np.inf)
-            )
-            if not n_hopeful:
-                break
-            limit += int(n_hopeful)
+            limit = further
         if not len(sizes):
             raise no_candidate_error(path, self.min_features, self.max_features)
 
-        count = len(sizes)
-        if may_stop:  # report the same rows wherever the rounds happened to end
-            could_win = penalties[1:] < np.minimum.accumulate(values)[:-1]
-            count = 1 + int(could_win.sum())
+        rows = slice(self._count_hopeful(sizes, values) if may_stop else None)
         scores = {
-            "criterion": values[:count],
-            "risk": risk[:count],
-            "risk_std": fold_risks[:, :count].std(axis=0),
+            "criterion": values[rows],
+            "risk": risk[rows],
+            "risk_std": fold_risks[:, rows].std(axis=0),
         }
-        choice = Choice(path, path.first_reaching(sizes[:count]), scores)
+        choice = Choice(path, path.first_reaching(sizes[rows]), scores)
         choice.selection_frequency = _frequency(fold_paths, sizes[[choice.best]])
         return choice
+
+    def _next_limit(self, limit: int, largest: int, best: float) -> int:
+        """Grow the limit, over sizes whose penalty alone would not lose."""
+        ahead = np.arange(limit + 1, min(largest, GROWTH * limit) + 1)
+        return limit + int(np.count_nonzero(self._penalties(ahead) < best))
+
+    def _count_hopeful(self, sizes: Array, values: Array) -> int:
+        """Return where stopping at once would have ended, whatever the rounds were."""
+        best_so_far = np.minimum.accumulate(values)[:-1]
+        return 1 + int(np.count_nonzero(self._penalties(sizes[1:]) < best_so_far))
 
     def _penalties(self, sizes: Array) -> Array:
         if not callable(self.size_penalty):

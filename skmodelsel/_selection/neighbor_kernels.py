@@ -6,10 +6,11 @@ import numpy as np
 
 from skmodelsel._jit import kernel
 from skmodelsel._types import Array
+from skmodelsel._units import EPSILON
 
 # Distances that agree to this share of the inputs' size are tied: no more than
 # rounding separates them, and another choice of units might order them otherwise.
-ROUNDING = 8 * float(np.finfo(np.float64).eps)
+ROUNDING = 8 * EPSILON
 # Subtracting a feature leaves its rounding behind. Once what was subtracted is this
 # many times the distances that decide, they are summed afresh.
 MAX_CANCELLATION = 1e3
@@ -65,14 +66,14 @@ def neighbor_losses(
                 for feature in range(len(known)):
                     if masks[step, feature]:
                         _update(distances, known, feature, queries[query, feature], 1.0)
-                        size += magnitudes[feature] ** 2
+                        size += queries[query, feature] ** 2
             else:
                 for index in range(bounds[step], bounds[step + 1]):
                     feature = changed[index]
                     sign = 1.0 if masks[step, feature] else -1.0
                     _update(distances, known, feature, queries[query, feature], sign)
                     if sign > 0:
-                        size += magnitudes[feature] ** 2
+                        size += queries[query, feature] ** 2
                     else:
                         subtracted += magnitudes[feature] ** 2
             error = ROUNDING * np.sqrt(size)
@@ -97,8 +98,10 @@ def _update(
 
 @kernel
 def _slack(squared_distance: float, error: float, residue: float) -> float:
-    """Return the uncertainty of a squared distance whose root is good to `error`."""
-    slack: float = (2.0 * np.sqrt(abs(squared_distance)) + error) * error + residue
+    """Return the uncertainty of a squared distance from a row known to `error`."""
+    distance = np.sqrt(abs(squared_distance))
+    error += ROUNDING * distance
+    slack: float = (2.0 * distance + error) * error + residue
     return slack
 
 

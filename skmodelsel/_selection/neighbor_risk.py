@@ -27,7 +27,7 @@ class NeighborRisk:
     X: Array
     target: Target
     n_neighbors: int
-    balanced: bool = False
+    weigh: Callable[[Array], Array] | None = None  # held-out rows, if not equally
     is_nonnegative = True
 
     def tasks(
@@ -41,10 +41,7 @@ class NeighborRisk:
                 f" samples a fold trains on only {len(train)}. Lower n_neighbors or"
                 " raise cv."
             )
-        weights = np.full(len(test), 1 / len(test))
-        if self.balanced and self.target.codes is not None:
-            counts = np.bincount(self.target.codes[test])
-            weights = 1 / (counts[self.target.codes[test]] * np.count_nonzero(counts))
+        weights = self.weigh(test) if self.weigh else np.full(len(test), 1 / len(test))
         n_tasks = 2 if len(test) * len(train) * len(masks) > UPDATES_PER_TASK else 1
         return [
             partial(
@@ -65,14 +62,11 @@ class NeighborRisk:
         columns /= power_of_two_above(np.abs(columns).max(initial=0.0))
         magnitudes = np.abs(columns).max(axis=1)
         known = columns.take(train, axis=1)
-        if self.target.codes is None:
-            response = self.target.responses[0]
+        response, codes = self.target.responses[0], self.target.codes
+        if codes is None:
             outcomes, n_classes = (response - response.mean()) / response.std(), 0
         else:
-            outcomes, n_classes = (
-                self.target.codes.astype(np.float64),
-                self.target.codes.max() + 1,
-            )
+            outcomes, n_classes = codes.astype(np.float64), codes.max() + 1
         scratch = Scratch.allocate(len(train), self.n_neighbors, n_classes)
 
         steps, changed = np.diff(masks, axis=0, prepend=False).nonzero()

@@ -6,7 +6,6 @@ from scipy.linalg.lapack import dpstrf
 
 from skmodelsel._lasso.path import interpolate
 from skmodelsel._selection.design import centred_copy
-from skmodelsel._selection.folds import Fold
 from skmodelsel._selection.joint_path import JointPath
 from skmodelsel._selection.problem import Problem
 from skmodelsel._types import Array
@@ -19,15 +18,27 @@ RANK_TOLERANCE = 1e-13
 def estimate_noise_variance(problem: Problem) -> float:
     """Return the variance by least squares if possible, else by cross-validation."""
     if problem.estimated_variance is None:
-        variance = _least_squares_variance(problem.X, problem.target.responses)
-        if variance is None:
-            variance = _cross_validated_variance(problem)
-        problem.estimated_variance = variance
+        problem.estimated_variance = _estimate(problem)
     return problem.estimated_variance
 
 
-def _least_squares_variance(X: Array, responses: Array) -> float | None:
-    """Return the residual variance, or None if too few degrees of freedom remain."""
+def _estimate(problem: Problem) -> float:
+    X, responses = problem.X, problem.target.responses
+    variance, rank = _least_squares_variance(X, responses)
+    if variance is None:
+        return _cross_validated_variance(problem, np.arange(len(X)))
+    if variance < 1e-16 * responses.var():
+        # Copies of rows, as from resampling, can make an interpolation look exact.
+        distinct, identity = np.unique(
+            np.hstack([X, responses.T]), axis=0, return_inverse=True
+        )
+        if len(distinct) <= rank + 1:
+            return _cross_validated_variance(problem, identity.ravel())
+    return variance
+
+
+def _least_squares_variance(X: Array, responses: Array) -> tuple[float | None, int]:
+    """Return the residual variance, if enough degrees of freedom remain, and rank."""
     centred, _ = centred_copy(X, None, standardize=True)
     targets, _ = centred_copy(responses.T, None, standardize=False)
     is_tall = X.shape[0] > X.shape[1]
@@ -35,7 +46,7 @@ def _least_squares_variance(X: Array, responses: Array) -> float | None:
     factor, pivots, rank, _ = dpstrf(gram, RANK_TOLERANCE * gram.diagonal().max())
     dof = len(X) - rank - 1
     if dof < MIN_RESIDUAL_DOF or rank == 0:
-        return None
+        return None, rank
     order = pivots - 1
     if is_tall:
         coef = np.zeros((X.shape[1], len(responses)))
@@ -45,17 +56,23 @@ def _least_squares_variance(X: Array, responses: Array) -> float | None:
     else:  # the factor's rows span what the columns span
         basis, targets = np.triu(factor[:rank]).T, targets[order]
         residuals = targets - basis @ lstsq(basis, targets)[0]
-    return float(np.sum(residuals**2) / (dof * len(responses)))
+    return float(np.sum(residuals**2) / (dof * len(responses))), rank
 
 
-def _cross_validated_variance(problem: Problem) -> float:
-    """Return ``RSS / (n - df - 1)`` at the knot with the least held-out error."""
+def _cross_validated_variance(problem: Problem, identity: Array) -> float:
+    """Return ``RSS / (n - df - 1)`` at the knot with the least held-out error.
+
+    A row is not held out if its fold trains on another of the same `identity`.
+    """
     full, fold_paths = problem.paths(None, with_folds=True)
     dof = residual_dof(full)
     alphas, dof = full.alphas[dof > 0], dof[dof > 0]
     errors = np.zeros(len(alphas))
-    for fold, path in zip(problem.folds, fold_paths, strict=True):
-        errors += _held_out_error(problem, fold, path, alphas)
+    for (train, test), path in zip(problem.folds, fold_paths, strict=True):
+        is_unseen = np.bincount(identity[train], minlength=len(identity)) == 0
+        errors += _held_out_error(
+            problem, test[is_unseen[identity[test]]], path, alphas
+        )
     best = errors.argmin()
     return float(full.rss_at(alphas[[best]])[0] / dof[best])
 
@@ -66,10 +83,9 @@ def residual_dof(path: JointPath) -> Array:
 
 
 def _held_out_error(
-    problem: Problem, fold: Fold, path: JointPath, alphas: Array
+    problem: Problem, test: Array, path: JointPath, alphas: Array
 ) -> Array:
     """Return the squared held-out error of a fold's lasso at each alpha."""
-    _, test = fold
     mean, scale, _ = path.scaling
     errors = np.zeros(len(alphas))
     for response, target in zip(path.responses, problem.target.responses, strict=True):

@@ -8,6 +8,8 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skmodelsel._selection.base import LassoPathEstimator
+from skmodelsel._selection.choice import Choice
+from skmodelsel._selection.problem import Problem
 from skmodelsel._types import Array
 
 
@@ -17,7 +19,7 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
     The parameters are those of :class:`LassoPathSelector`, except that y is always
     continuous and that ``min_features`` is 0: an information criterion may prefer
     the intercept alone. It has the selector's fitted attributes too, apart from
-    ``support_`` and ``target_type_``.
+    ``target_type_``.
 
     Attributes
     ----------
@@ -88,15 +90,16 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
         self
             The fitted estimator.
         """
-        choice = self._fit(self._pose(X, y, groups, "continuous"))
-        [response], scaling = choice.path.responses, choice.path.scaling
-        chosen = choice.features
-        self.coef_ = np.zeros(self.n_features_in_)
-        self.coef_[chosen] = (response.path.coef_at(self.alpha_) / scaling.scale)[
-            chosen
-        ]
-        self.intercept_ = float(response.mean - scaling.mean @ self.coef_)
+        self._fit(self._pose(X, y, groups, "continuous"))
         return self
+
+    def _fit(self, problem: Problem) -> Choice:
+        choice = super()._fit(problem)
+        [response], scaling = choice.path.responses, choice.path.scaling
+        coef = response.path.coef_at(self.alpha_) / scaling.scale
+        self.coef_ = np.where(self.support_, coef, 0.0)
+        self.intercept_ = float(response.mean - scaling.mean @ self.coef_)
+        return choice
 
     def predict(self, X: Any) -> Array:
         """Return ``X @ coef_ + intercept_``.

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, Self
 
-import numpy as np
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -33,7 +32,8 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
         shuffles, stratifies classes, keeps groups whole, and is lowered to suit
         small classes.
     estimator : estimator, default=None
-        The model whose risk MIN measures, in place of nearest neighbours.
+        The model whose risk MIN measures, in place of nearest neighbours. The
+        information criteria use neither this nor ``scoring``.
     scoring : str or callable, default=None
         MIN's scorer. The risk is one minus the score, or the loss for ``neg_*``.
     refit_path : bool, default=True
@@ -51,7 +51,8 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
     max_features : int, default=None
         Candidates end where the path first has more features than this.
     target_type : {"auto", "classes", "continuous"}, default="auto"
-        How to read y. More than two classes give one path a class.
+        How to read y. More than two classes give one path a class. With "auto", a
+        regressor as ``estimator`` makes whole numbers continuous.
     n_jobs : int, default=None
         Workers for folds and classes. Results do not depend on it.
     random_state : int, RandomState or None, default=0
@@ -151,10 +152,8 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
             The fitted estimator.
         """
         problem = self._pose(X, y, groups, self.target_type)
-        choice = self._fit(problem)
+        self._fit(problem)
         self.target_type_ = problem.target.kind
-        self.support_ = np.zeros(self.n_features_in_, dtype=np.bool_)
-        self.support_[choice.features] = True
         return self
 
     def _get_support_mask(self) -> Array:

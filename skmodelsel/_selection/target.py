@@ -1,10 +1,12 @@
 """Reading y as classes or as a continuous target."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from sklearn.base import is_regressor
 from sklearn.utils import assert_all_finite, column_or_1d
 
 from skmodelsel._types import Array
@@ -27,13 +29,12 @@ class Target:
         return "continuous" if self.codes is None else "classes"
 
 
-def read_target(y: Any, target_type: str) -> Target:
-    """Validate y and code it for the lasso."""
+def read_target(y: Any, target_type: str, estimator: Any = None) -> Target:
+    """Validate y and code it for the lasso, and for the estimator if there is one."""
     check_option(target_type, "target_type", ("auto", "classes", "continuous"))
-    is_categorical = "category" in map(
-        str, np.ravel(getattr(y, "dtypes", getattr(y, "dtype", "")))
-    )
-    labels = _plain_labels(y)
+    dtypes = getattr(y, "dtypes", getattr(y, "dtype", ""))
+    is_categorical = "category" in map(str, np.ravel(dtypes))
+    labels = _plain_labels(y, is_categorical)
     distinct, first_rows, codes, counts = np.unique(
         labels, return_index=True, return_inverse=True, return_counts=True
     )
@@ -42,8 +43,12 @@ def read_target(y: Any, target_type: str) -> Target:
             "y is constant: it holds only one class or value,"
             f" {distinct.tolist()[0]!r}, so no feature can explain it."
         )
+    wants_numbers = estimator is not None and is_regressor(estimator)
     if target_type == "auto":
-        is_classes = is_categorical or _looks_like_classes(distinct, counts)
+        if is_categorical or labels.dtype.kind not in "iuf" or len(distinct) == 2:
+            is_classes = True
+        else:
+            is_classes = not wants_numbers and _looks_like_classes(distinct, counts)
     else:
         is_classes = target_type == "classes"
 
@@ -58,33 +63,41 @@ def read_target(y: Any, target_type: str) -> Target:
         responses = np.where(labels == distinct[1], 1.0, -1.0)[None]
     else:
         responses = np.where(codes == np.arange(len(distinct))[:, None], 1.0, -1.0)
-    if labels.dtype.kind == "f" and (distinct % 1).any():
+    if labels.dtype.kind == "f" and (distinct % 1).any() and not wants_numbers:
         labels = labels.astype(str)  # classifiers refuse classes such as 0.5
     return Target(labels, codes, responses)
 
 
-def _plain_labels(y: Any) -> Array:
+def _plain_labels(y: Any, is_categorical: bool) -> Array:
     """Return y as a vector of numbers or of strings, with nothing missing."""
     # As objects, or NumPy would turn a NaN among strings into the class "nan".
     values = np.array(y, dtype=object) if isinstance(y, list | tuple) else y
     labels: Array = column_or_1d(values, warn=True)
     if labels.dtype == object:
         kinds = set(map(type, labels))
-        is_text = all(issubclass(kind, str) for kind in kinds)
-        if not (is_text or all(issubclass(kind, Real | np.bool_) for kind in kinds)):
+        if all(issubclass(kind, Real | np.bool_) for kind in kinds):
+            labels = np.array(labels.tolist())
+        elif kinds == {Decimal}:
+            labels = labels.astype(np.float64)
+        elif all(issubclass(kind, str) for kind in kinds) or (
+            is_categorical and float not in kinds
+        ):
+            labels = labels.astype(str)
+        else:
             names = ", ".join(sorted(kind.__name__ for kind in kinds))
             raise ValueError(
                 "Unknown label type: y must hold only numbers or only strings, with no "
                 f"NaN or other missing value, but it holds {names}."
             )
-        labels = np.array(labels.tolist())
+    if labels.dtype.kind in "mM" and not is_categorical:
+        raise ValueError(
+            "y holds dates or durations. Convert them to numbers, such as seconds."
+        )
     assert_all_finite(labels, input_name="y")
     return labels
 
 
 def _looks_like_classes(distinct: Array, counts: Array) -> bool:
-    if distinct.dtype.kind not in "iuf" or len(distinct) == 2:
-        return True
     if (distinct % 1).any():
         return False
     if len(distinct) <= MAX_AUTO_CLASSES:

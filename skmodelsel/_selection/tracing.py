@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skmodelsel._lasso.columns import Columns
+from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.tracer import Tracer, trace
 from skmodelsel._selection.design import Scaling, centred_copy
 from skmodelsel._selection.joint_path import ResponsePath
@@ -37,7 +38,8 @@ def trace_rows(
             raise ValueError(
                 "Every column of X is constant, so there is nothing to select."
             )
-        progress = Progress(Columns(centred), scaling, [])
+        resolution = 2 * float(np.finfo(X.dtype).eps) if X.dtype == np.float32 else 0.0
+        progress = Progress(Columns(centred, resolution), scaling, [])
     columns, scaling, resumed = progress
     targets, target_scaling = centred_copy(responses.T, rows, standardize=False)
     tracers = resumed or (Tracer(columns, target) for target in targets.T)
@@ -47,10 +49,37 @@ def trace_rows(
         progress = Progress(columns, scaling, list(tracers))
         paths = trace(progress.tracers, max_features)
 
-    traced = []
-    for path, target, mean in zip(paths, targets.T, target_scaling.mean, strict=True):
-        coef = np.zeros(path.n_features)
-        coef[path.features] = path.values[:, -1] * columns.unit
-        residual = target - columns.X @ coef
-        traced.append(ResponsePath(path, float(mean), float(residual @ residual)))
+    traced = [
+        ResponsePath(
+            path,
+            float(mean),
+            _rss(columns, target, path) if rows is None else np.empty(0),
+        )
+        for path, target, mean in zip(
+            paths, targets.T, target_scaling.mean, strict=True
+        )
+    ]
     return traced, scaling, progress if X.size <= MAX_RESUMABLE_CELLS else None
+
+
+def _rss(columns: Columns, y: Array, path: LassoPath) -> Array:
+    """Return the residual sum of squares at each knot.
+
+    Along the path ``d RSS = -2 n alpha d L1``. Summing back from the last knot adds
+    only positive terms, so a tiny RSS keeps its digits.
+    """
+
+    def measured(values: Array) -> Array:
+        coefs = np.zeros((values.shape[1], path.n_features))
+        coefs[:, path.features] = values.T * columns.unit
+        rss: Array = np.square(y - coefs @ columns.X.T).sum(axis=1)
+        return rss
+
+    falls = len(y) * (path.alphas[:-1] + path.alphas[1:]) * np.diff(path.l1_norms)
+    steps = np.append(np.maximum(falls, 0.0), measured(path.values[:, -1:]))
+    rss = steps[::-1].cumsum()[::-1]
+    if abs(rss[0] - y @ y) <= 1e-9 * rss[0]:
+        return rss
+    # Nearly dependent columns have huge coefficients, whose rounding spoils the sum.
+    blocks = np.array_split(path.values, len(rss) // 32 + 1, axis=1)
+    return np.concatenate([measured(block) for block in blocks])

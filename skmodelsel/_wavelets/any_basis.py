@@ -105,6 +105,15 @@ class WaveletTransformer(InvertibleSignalTransformer):
             overhang = (2**level - 1) * extra_taps
             after = overhang // 2 if self.mode == "periodization" else 0
             stop = (np.arange(size) + 1) * 2**level + after
-            start = np.clip(stop - 2**level - overhang, 0, length - 1)
-            bands.append(coefficient_band(kind, level, start, np.minimum(stop, length)))
+            start = stop - 2**level - overhang
+            if self.mode.startswith("period"):  # past one end, it reads the other
+                wraps = (start < 0) | (stop > length)
+                start, stop = np.where(wraps, 0, start), np.where(wraps, length, stop)
+            elif self.mode != "zero":  # past an end, it reads a mirror image at most
+                start, stop = (
+                    np.minimum(start, 2 * length - 1 - stop),
+                    np.maximum(stop, 1 - start),
+                )
+            span = np.clip(start, 0, length - 1), np.minimum(stop, length)
+            bands.append(coefficient_band(kind, level, *span))
         return bands

@@ -17,16 +17,21 @@ ROOT_HALF = 0.5**0.5
 def analyse(signals: Array, n_levels: int, work: Array, out: Array) -> float:
     """Transform each row, from the finest level to the coarsest."""
     length = signals.shape[1]
-    checksum = 0.0
+    noise = max(1e-13, 2 * np.finfo(out.dtype).eps) / np.sqrt(length)
+    checksum = size = 0.0
     for row in range(len(signals)):
         for level in range(n_levels):
             count, left, right = _blocks(length, level)
             coarse = out[row] if level == n_levels - 1 else work[level % 2]
             details = out[row, (count + 1) // 2 : count]
             if level == 0:
-                checksum += _split(signals[row], count, left, right, coarse, details)
+                size = _split(signals[row], count, left, right, coarse, details)
             else:
                 _split(work[1 - level % 2], count, left, right, coarse, details)
+        # The mean of a centred signal is rounding error, which a scaler would inflate.
+        if length <= 1 << n_levels and abs(out[row, 0]) <= noise * size < np.inf:
+            out[row, 0] = 0.0
+        checksum += size
     return checksum
 
 
@@ -64,19 +69,19 @@ def _blocks(length: int, level: int) -> tuple[int, float, float]:
 def _split(
     fine: Array, count: int, left: float, right: float, coarse: Array, details: Array
 ) -> float:
-    """Turn `count` blocks into their weighted sums and differences."""
+    """Turn blocks into weighted sums and differences; return their total size."""
     checksum, last = 0.0, count // 2 - 1
     for pair in range(last + 1):
         first, second = np.float64(fine[2 * pair]), np.float64(fine[2 * pair + 1])
         coarse[pair] = (first + second) * ROOT_HALF
         details[pair] = (first - second) * ROOT_HALF
-        checksum += first + second
+        checksum += abs(first) + abs(second)
     if count % 2:
         coarse[last + 1] = fine[count - 1]
     elif left != right:
         coarse[last] = left * fine[count - 2] + right * fine[count - 1]
         details[last] = right * fine[count - 2] - left * fine[count - 1]
-    total: float = checksum + fine[count - 1]
+    total: float = checksum + abs(fine[count - 1])
     return total
 
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from skmodelsel._jit import kernel, summing_kernel
 from skmodelsel._types import Array
+from skmodelsel._units import EPSILON
 
 STATISTICS = ("mean", "std", "min", "max", "skew", "flatness")
-ROUNDING = 16 * float(np.finfo(np.float64).eps)
+ROUNDING = 16 * EPSILON
 
 
 @kernel
@@ -17,7 +18,8 @@ def pool(signals: Array, windows: Array, work: Array, out: Array) -> None:
     box, triangle, values, spare = work[0], work[1], work[2], work[3]
     length = signals.shape[1]
     for row in range(len(signals)):
-        origin, spread = signals[row, 0], 1e-300
+        a, b, c = signals[row, 0], signals[row, length // 2], signals[row, -1]
+        origin, spread = max(min(a, b), min(max(a, b), c)), 1e-300  # not an outlier
         for time in range(length):
             spread = max(spread, abs(signals[row, time] - origin))
         for time in range(length):  # free of offset, and safe to cube

@@ -47,6 +47,21 @@ def test_table_follows_columns_through_other_steps():
     assert_array_equal(table["scale"], 2 ** table["level"])
 
 
+def test_table_of_a_regressor_on_the_users_axis(ax):
+    model = make_pipeline(sk.HaarWaveletTransformer(), sk.LassoPathRegressor()).fit(
+        X, X[:, :8].sum(axis=1)
+    )
+    table = sk.describe_selection(model, axis=900 + 2 * np.arange(64))
+    assert_array_equal(
+        table["name"], model[0].get_feature_names_out()[model[1].coef_ != 0]
+    )
+    assert_array_equal(table["last"] - table["first"], 2 * (table["scale"] - 1))
+    display = sk.TimeScaleDisplay.from_estimator(model, X, X[:, 0], centre=True, ax=ax)
+    assert_allclose(
+        np.average(list(display.means.values()), 0, [14, 13, 13]), 0, atol=1e-14
+    )
+
+
 def test_table_errors():
     with pytest.raises(ValueError, match="PCA does not keep"):
         sk.describe_selection(
@@ -71,6 +86,7 @@ def test_criterion_display(criterion, ax):
 
 def test_path_display(ax):
     X, y = classes(n_classes=3)
+    X = pd.DataFrame(X).add_prefix(AWKWARD[0])
     selectors = [sk.LassoPathSelector(name).fit(X, y) for name in ("aic", "min")]
     display = sk.LassoPathDisplay.from_estimator(selectors, X, y, ax=ax)
     assert_allclose(np.abs(display.coefs).sum(axis=0), display.l1_norms)

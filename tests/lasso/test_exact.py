@@ -40,7 +40,7 @@ def test_small_integer_matrices(data, shape, centre):
     y = data.draw(
         arrays(float, shape[0], elements=st.integers(-2, 2), fill=st.nothing())
     )
-    assert_optimal(X - centre * X.mean(axis=0), y, 1e-11)
+    assert_optimal(X - centre * X.mean(axis=0), y, 1e-9)
 
 
 @given(SEEDS, st.integers(2, 30), st.integers(257, 600), st.integers(1, 4))

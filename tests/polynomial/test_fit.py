@@ -241,3 +241,20 @@ def test_errors(options, shape, weights, message):
     X = np.random.default_rng(0).normal(size=shape)
     with pytest.raises(ValueError, match=message):
         PolynomialAICRegressor(**options).fit(X, X[:, 0], weights)
+
+
+def test_one_hot_columns_leave_room_for_a_square():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=100)
+    X = np.column_stack([x, np.eye(15)[rng.integers(15, size=100)]])
+    assert (
+        PolynomialAICRegressor().fit(X, x**2 + 0.1 * rng.normal(size=100)).degree_ == 2
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_single_precision_rounding_is_not_fitted(seed):
+    x = np.random.default_rng(seed).uniform(0, 30, 200)
+    X = np.column_stack([x, 1.8 * x + 32]).astype(np.float32)
+    model = PolynomialAICRegressor().fit(X, (2 * x + 1).astype(np.float32))
+    assert_allclose(model.coef_, [2, 0], atol=1e-5)

@@ -7,7 +7,12 @@ from sklearn.model_selection import KFold, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from skmodelsel import HaarWaveletTransformer, LassoPathSelector, compare_criteria
+from skmodelsel import (
+    HaarWaveletTransformer,
+    LassoPathRegressor,
+    LassoPathSelector,
+    compare_criteria,
+)
 from skmodelsel._selection import problem
 from tests.data import classes, linear
 from tests.selection.test_folds import patients
@@ -67,3 +72,14 @@ def test_groups_reach_the_outer_folds():
 def test_misspelt_criterion():
     with pytest.raises(ValueError, match="criteria must be one of"):
         compare_criteria(*classes(), criteria=["aic", "mni"])
+
+
+def test_a_regressor_is_scored_by_its_own_predictions():
+    X, y = linear()
+    table = compare_criteria(
+        X, y, criteria="bic", selector=LassoPathRegressor(), cv=KFold(3)
+    )
+    assert_allclose(
+        table["score"],
+        cross_validate(LassoPathRegressor("bic"), X, y, cv=KFold(3))["test_score"],
+    )

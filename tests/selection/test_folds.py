@@ -3,12 +3,15 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn import config_context
 from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
     KFold,
     LeaveOneGroupOut,
+    LeaveOneOut,
     StratifiedKFold,
+    cross_val_predict,
 )
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -80,3 +83,20 @@ def test_folds_that_lack_a_class(estimator, n_classes):
     order = y.argsort()
     selector = LassoPathSelector("min", estimator=estimator, cv=KFold(n_classes))
     assert least_risk(selector.fit(X[order], y[order])) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("estimator", [None, KNeighborsClassifier()])
+def test_balanced_accuracy_over_folds_of_one_class(estimator):
+    X, y = classes(p=4, n_classes=4)
+    y, folds = y == 0, LeaveOneOut()
+    selector = LassoPathSelector(
+        "min",
+        estimator=estimator,
+        scoring="balanced_accuracy",
+        cv=folds,
+        min_features=4,
+    )
+    guesses = cross_val_predict(KNeighborsClassifier(), X, y, cv=folds)
+    assert least_risk(selector.fit(X, y)) == pytest.approx(
+        1 - balanced_accuracy_score(y, guesses)
+    )

@@ -121,3 +121,31 @@ def test_regressor_may_keep_the_intercept_alone():
     X, _ = linear()
     y = np.random.default_rng(5).normal(size=60)
     assert_allclose(LassoPathRegressor("ebic").fit(X, y).predict(X), y.mean())
+
+
+def test_copied_rows_do_not_make_the_noise_vanish():
+    X, y = linear(100, 500)
+    rows = np.r_[:100, :15]
+    model = LassoPathRegressor("ebic").fit(X[rows], y[rows])
+    assert 0.3 < model.noise_variance_ < 3
+    assert model.n_features_ < 15
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_single_precision_rounding_is_not_fitted(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(80, 3)) @ rng.normal(size=(3, 300))
+    y = X[:, 0] + rng.normal(size=80)
+    single, double = (
+        LassoPathRegressor().fit(X.astype(kind), y) for kind in ("f4", "f8")
+    )
+    assert_allclose(single.coef_, double.coef_, atol=1e-3)
+
+
+def test_rss_with_nearly_dependent_columns():
+    rng = np.random.default_rng(0)
+    X = np.exp(-20 * (np.linspace(0, 1, 40) - rng.random((30, 1))) ** 2)
+    y = X[:, 9] + 0.1 * rng.normal(size=30)
+    model = LassoPathRegressor("aicc").fit(X, y)
+    expected = [30 * y.var(), np.sum((y - model.predict(X)) ** 2)]
+    assert_allclose(model.results_["rss"][[0, model.best_index_]], expected)

@@ -183,3 +183,12 @@ def test_findings_of_the_paper(noise, max_risk):
     assert sizes[0] <= 45
     assert sizes[1] >= 60
     assert risks[0] <= max_risk
+
+
+def test_an_outlier_does_not_tie_the_other_rows():
+    X, y = classes(p=4)
+    risks = []
+    for outlier in (1e5, 1e20):
+        X[0, 0] = outlier
+        risks.append(LassoPathSelector("min").fit(X, y).results_["risk"][-1])
+    assert risks[1] == pytest.approx(risks[0], abs=1 / 60)  # its own row may differ

@@ -53,6 +53,7 @@ def test_containers_and_units(criterion, p, tmp_path):
         pd.Series(names),
         pd.Series(2 - y, dtype="Int64"),
         pd.Categorical(y / 7),
+        pd.cut(y, 3),
         pl.Series(names, dtype=pl.Categorical),
     ]:
         assert_array_equal(support(criterion, X, labels), expected)
@@ -86,7 +87,9 @@ def test_sparse_stays_sparse_and_has_a_limit():
 @pytest.mark.parametrize("standardize", [True, False])
 def test_constant_columns_are_never_chosen(criterion, standardize):
     X, y = linear(p=6)
-    padded = np.hstack([np.tile([0, 0.1, 1e9 + 0.1], (60, 1)), X])
+    padded = np.hstack(
+        [np.tile([0, 1e9 + 0.1], (60, 1)), 1 + 2e-16 * (y > 0)[:, None], X]
+    )
     expected = [False] * 3 + list(support(criterion, X, y, standardize=standardize))
     assert_array_equal(support(criterion, padded, y, standardize=standardize), expected)
 
@@ -158,6 +161,8 @@ X, Y = classes(20, 5)
         (X, ["a", "b", "a", np.nan] * 5, {}, "missing value"),
         (X, pd.Series(["a", "b", "a", None] * 5), {}, "missing value"),
         (X, ["a"] * 20, {}, "constant.*one class"),
+        (X, pd.to_timedelta(X[:, 0], unit="D"), {}, "dates or durations"),
+        (X, Y, {"scoring": ["accuracy", "f1"]}, "scoring"),
         (X, Y[1:], {}, "inconsistent numbers"),
         (X, 1e200 * X[:, 0], {}, "Rescale y"),
         (X, ["a", "b"] * 10, {"target_type": "continuous"}, "holds text"),

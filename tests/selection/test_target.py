@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes
+from sklearn.linear_model import Ridge
 
 from skmodelsel import LassoPathSelector
 
@@ -39,3 +40,7 @@ def test_ambiguous_target_asks():
         fit(y)
     for kind in ("classes", "continuous"):
         assert fit(y, target_type=kind).target_type_ == kind
+
+
+def test_a_regressor_makes_whole_numbers_continuous():
+    assert fit([1, 2, 3] * 5, estimator=Ridge()).target_type_ == "continuous"

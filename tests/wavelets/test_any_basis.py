@@ -19,14 +19,16 @@ def test_every_basis_equals_pywavelets_and_inverts(mode, length):
         assert_allclose(transformer.inverse_transform(coefficients), X, atol=tolerance)
 
 
-@pytest.mark.parametrize("mode", ["zero", "periodization"])
-def test_spans_are_the_filters_supports(mode):
+@pytest.mark.parametrize("mode", pywt.Modes.modes)
+@pytest.mark.parametrize("length", [128, 101])
+def test_spans_hold_the_filters_supports(mode, length):
     transformer = WaveletTransformer("db3", level=3, mode=mode)
-    is_used = transformer.fit_transform(np.eye(128)) != 0
-    table, time = transformer.describe_features(), np.arange(128)[:, None]
+    energy = transformer.fit_transform(np.eye(length)) ** 2
+    table, time = transformer.describe_features(), np.arange(length)[:, None]
     is_spanned = (table["start"] <= time) & (time < table["stop"])
-    inside = (mode == "zero") | ((table["start"] > 0) & (table["stop"] < 128))
-    assert_array_equal(is_used[:, inside], is_spanned[:, inside])
+    assert ((energy * is_spanned).sum(axis=0) >= 0.99 * energy.sum(axis=0)).all()
+    inside = (table["start"] > 0) & (table["stop"] < length)
+    assert_array_equal(energy[:, inside] != 0, is_spanned[:, inside])
 
 
 @pytest.mark.parametrize(

@@ -40,3 +40,10 @@ def test_every_position_is_checked_for_nan(length):
 def test_too_deep():
     with pytest.raises(ValueError, match="the maximum is 8"):
         HaarWaveletTransformer(9).fit(np.ones((2, 150)))
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_centred_signals_have_exactly_no_mean(dtype):
+    X = np.random.default_rng(0).normal(5, 1, (50, 150))
+    centred = (X - X.mean(axis=1, keepdims=True)).astype(dtype)
+    assert not HaarWaveletTransformer().fit_transform(centred)[:, 0].any()

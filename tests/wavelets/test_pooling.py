@@ -80,3 +80,10 @@ def test_finds_shifted_events_that_raw_neighbours_miss():
     )
     assert pooled.fit(X[:40], y[:40]).score(X[40:], y[40:]) > 0.95
     assert KNeighborsClassifier(1).fit(X[:40], y[:40]).score(X[40:], y[40:]) < 0.8
+
+
+def test_an_outlier_stays_in_its_windows():
+    X = np.tile(np.random.default_rng(0).normal(size=64), (2, 1))
+    X[1, 0] = 1e20
+    frame = HaarPoolingTransformer().set_output(transform="pandas").fit_transform(X)
+    assert_allclose(*frame["d1_std_2of2"])
