@@ -35,7 +35,7 @@ def run(args):
 
     race_header("Two cores")
     _race_jobs("MIN, 5000 x 300", "min", *regression(5000, 300))
-    _race_jobs("BIC, 600 x 8000", "bic", *regression(600, 8000))
+    _race_jobs("BIC, 800 x 8000", "bic", *regression(800, 8000))
     _race_jobs("BIC, 1500 x 900, 12 classes", "bic", *classification(1500, 900, 12))
 
     header("Large inputs", "case", "s", "input MB", "peak MB beyond the input")

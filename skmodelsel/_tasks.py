@@ -1,12 +1,16 @@
 """Coarse tasks run through joblib, with a progress bar and a prompt Ctrl-C."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 from sklearn import config_context, get_config
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 Result = TypeVar("Result")
@@ -21,6 +25,7 @@ class _Call:
 
 
 _current_call: ContextVar[_Call | None] = ContextVar("current_call", default=None)
+_blas_owner = Lock()
 
 
 def stop_if_abandoned() -> None:
@@ -42,6 +47,28 @@ def _run_task(call: _Call, task: Callable[[], Result]) -> Result:
         _current_call.reset(token)
 
 
+@cache
+def _blas_libraries() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Hold BLAS to one thread; with its own, two workers are slower than one.
+
+    Holding it for one worker too keeps the rounding the same for any `n_jobs`. The
+    setting is process-wide, so among overlapping calls only the first touches it.
+    """
+    if not _blas_owner.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _blas_libraries().limit(limits=1):
+            yield
+    finally:
+        _blas_owner.release()
+
+
 @dataclass(frozen=True)
 class Runner:
     """Runs tasks on threads, or on whichever joblib backend the user has set."""
@@ -61,7 +88,10 @@ class Runner:
             mmap_mode="c",  # tasks on other processes may write to their own arguments
         )
         try:
-            results = parallel(delayed(_run_task)(call, task) for task in tasks)
-            return list(tqdm(results, label, len(tasks)) if self.verbose else results)
+            with _one_blas_thread():
+                results = parallel(delayed(_run_task)(call, task) for task in tasks)
+                return list(
+                    tqdm(results, label, len(tasks)) if self.verbose else results
+                )
         finally:
             call.abandoned = True

@@ -1,6 +1,7 @@
 import threading
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_info
 
 from skmodelsel import HaarWaveletTransformer, LassoPathSelector, compare_criteria
 from skmodelsel._tasks import Runner, stop_if_abandoned
@@ -39,6 +41,21 @@ def test_threads_leave_the_warning_filters_alone():
     before = list(warnings.filters)
     LassoPathSelector("min", n_jobs=4).fit(*classes())
     assert warnings.filters == before
+
+
+def test_blas_threads_are_held_and_given_back():
+    def n_threads():
+        return {
+            each["num_threads"]
+            for each in threadpool_info()
+            if each["user_api"] == "blas"
+        }
+
+    before = n_threads()
+    assert Runner(2).run([n_threads] * 2, "") == [{1}] * 2
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: Runner().run([n_threads], ""), range(20)))
+    assert n_threads() == before
 
 
 def test_paths_resume_in_worker_processes():

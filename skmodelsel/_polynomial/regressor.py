@@ -49,7 +49,7 @@ class PolynomialAICRegressor(RegressorMixin, BaseEstimator):
         The constant term.
     coef_ : ndarray of shape (n_terms,)
         Coefficients of the raw powers. ``predict`` uses a better-conditioned form.
-    powers_ : ndarray of shape (n_terms, n_features_in_)
+    powers_ : ndarray of shape (n_terms, n_columns)
         The exponents of each term, in the order of ``PolynomialFeatures``.
     covariance_ : ndarray of shape (n_terms + 1, n_terms + 1)
         Covariance of the intercept and the coefficients, in that order.
@@ -60,11 +60,11 @@ class PolynomialAICRegressor(RegressorMixin, BaseEstimator):
         ``aicc``, ``bic`` and ``weight``, the Akaike weight by ``criterion``.
     best_index_ : int
         The chosen row of ``results_``.
-    x_range_ : ndarray of shape (2, n_features_in_)
+    x_range_ : ndarray of shape (2, n_columns)
         The least and the greatest value of each feature in ``fit``.
     n_features_in_ : int
         Number of columns seen in ``fit``.
-    feature_names_in_ : ndarray of shape (n_features_in_,)
+    feature_names_in_ : ndarray of shape (n_columns,)
         Their names, if they were strings.
 
     Examples

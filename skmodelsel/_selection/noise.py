@@ -24,7 +24,11 @@ def estimate_noise_variance(problem: Problem) -> float:
 
 def _estimate(problem: Problem) -> float:
     X, responses = problem.X, problem.target.responses
-    variance, rank = _least_squares_variance(X, responses)
+    # In wide data, a share of the columns is usually enough to leave no residual.
+    stride = max(X.shape[1] // (2 * len(X)), 1)
+    variance, rank = _least_squares_variance(X[:, ::stride], responses)
+    if stride > 1 and len(X) - rank - 1 >= MIN_RESIDUAL_DOF:
+        variance, rank = _least_squares_variance(X, responses)
     if variance is None:
         return _cross_validated_variance(problem, np.arange(len(X)))
     if variance < 1e-16 * responses.var():

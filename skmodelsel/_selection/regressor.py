@@ -23,7 +23,7 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
 
     Attributes
     ----------
-    coef_ : ndarray of shape (n_features_in_,)
+    coef_ : ndarray of shape (n_columns,)
         Coefficients in the input's units.
     intercept_ : float
         The constant term.

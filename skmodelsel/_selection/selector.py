@@ -62,7 +62,7 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
 
     Attributes
     ----------
-    support_ : ndarray of shape (n_features_in_,)
+    support_ : ndarray of shape (n_columns,)
         Mask of the chosen features.
     target_type_ : {"classes", "continuous"}
         How y was read.
@@ -81,11 +81,11 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
     noise_variance_ : float
         The variance that an information criterion used; for "aicc", the chosen
         model's ``RSS / (n - df - 1)``.
-    selection_frequency_ : ndarray of shape (n_features_in_,)
+    selection_frequency_ : ndarray of shape (n_columns,)
         For MIN, the share of folds that kept each feature at the chosen size.
     n_features_in_ : int
         Number of columns seen in ``fit``.
-    feature_names_in_ : ndarray of shape (n_features_in_,)
+    feature_names_in_ : ndarray of shape (n_columns,)
         Their names, if they were strings.
 
     Examples

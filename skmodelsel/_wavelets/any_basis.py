@@ -33,7 +33,7 @@ class WaveletTransformer(InvertibleSignalTransformer):
     level_ : int
         Number of levels used. It is 0 for signals too short for the filter, which
         then pass unchanged.
-    band_sizes_ : ndarray of shape (level_ + 1,)
+    band_sizes_ : ndarray of shape (levels + 1,)
         Coefficients a channel in the approximation and in each level of details.
     signal_shape_ : tuple of int
         ``(length,)`` or ``(channels, length)``.

@@ -62,7 +62,7 @@ def test_classes_share_one_alpha():
             assert_array_equal(selector.get_support(), used.any(axis=0))
 
 
-@pytest.mark.parametrize("copies", [2, 12])
+@pytest.mark.parametrize("copies", [2, 12, 40])
 def test_variance_counts_rank_not_columns(copies):
     X, y = linear(40, 8)
     selector = LassoPathSelector().fit(np.tile(X, copies), y)
