@@ -18,6 +18,8 @@ extensions = [
 ]
 exclude_patterns = ["_build", "examples", "sg_execution_times.rst"]
 templates_path = ["_templates"]
+autodoc_typehints = "none"
+html_theme_options = {"secondary_sidebar_items": []}
 myst_heading_anchors = 2
 numpydoc_show_class_members = False
 sphinx_gallery_conf = {

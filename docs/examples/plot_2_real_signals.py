@@ -40,7 +40,7 @@ print(f"1NN on all 150 samples: {1 - raw.score(X_test, y_test):.1%} error")
 pd.DataFrame(describe_selection(model))
 
 # %%
-TimeScaleDisplay.from_estimator(model, X, y)
+_ = TimeScaleDisplay.from_estimator(model, X, y)
 
 # %%
 # Why that many
