@@ -121,18 +121,15 @@ def _next_event(
     if event_penalty == penalty:  # drops that are due come before any addition
         return event, penalty
 
-    crossings = state.work
+    crossings, dependent_slack = state.work, DEPENDENT_SLACK + state.resolution
     for slot in range(len(coef)):  # free of branches, so that it vectorises
         overshoot = state.correlation[slot] - penalty * state.slope[slot]
         side = np.copysign(1.0, overshoot)
         approach = 1.0 - side * state.slope[slot]
-        slack = (
-            line_error + (DEPENDENT_SLACK + state.resolution) * state.dependent[slot]
-        )
+        slack = line_error + dependent_slack * state.dependent[slot]
         matters = min(abs(overshoot), penalty * approach) > slack * norm[slot]
-        touches = (
-            penalty - side * state.correlation[slot] <= position_error * norm[slot]
-        )
+        gap = penalty - side * state.correlation[slot]
+        touches = gap <= position_error * norm[slot]
         crossing = penalty if touches else min(penalty, abs(overshoot) / approach)
         crossings[slot] = crossing if matters & (sign[slot] == 0.0) else -1.0
     for slot in range(len(coef)):

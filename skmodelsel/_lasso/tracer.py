@@ -1,5 +1,7 @@
 """Tracing a path in batches: follow a working set, verify, back up if it was wrong."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from skmodelsel._lasso.columns import Columns, WorkingSet
@@ -12,6 +14,14 @@ from skmodelsel._units import power_of_two_above
 
 CANDIDATES_PER_KNOT = 4
 CHECKPOINTS_PER_BATCH = 4
+
+
+class Batch(NamedTuple):
+    """Verified knots, with the coefficients of the columns that they use."""
+
+    penalties: Array
+    columns: Array
+    coefs: Array  # one row a knot
 
 
 class Tracer:
@@ -32,6 +42,13 @@ class Tracer:
         self._y = y / y_unit
         self._coef_unit = y_unit / columns.unit
         self._alpha_unit = y_unit / len(y) * columns.unit
+        if not all(
+            1e-300 < unit < 1e300 for unit in (self._coef_unit, self._alpha_unit)
+        ):
+            raise ValueError(
+                "In these units of X and y, the alphas or the coefficients do not fit"
+                " in float64. Rescale one of them."
+            )
         self._alpha_min = alpha_min
         self._end = alpha_min / self._alpha_unit
 
@@ -46,9 +63,7 @@ class Tracer:
         self._n_candidates = min(max(96, int(3 * len(sizes) ** 0.5)), 192)
         self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT
         no_columns = np.empty(0, dtype=np.int64)
-        self._batches: list[tuple[Array, Array, Array]] = [
-            (np.array([self._penalty]), no_columns, np.empty((1, 0)))
-        ]
+        self._batches = [Batch(np.array([self._penalty]), no_columns, np.empty((1, 0)))]
 
     @property
     def alpha(self) -> float:
@@ -85,7 +100,7 @@ class Tracer:
             self._penalty = float(penalties[-1])
             self._coef[members] = coefs[-1]
             used = coefs.any(axis=0)
-            self._batches.append((penalties, members[used], coefs[:, used]))
+            self._batches.append(Batch(penalties, members[used], coefs[:, used]))
 
     def _wanted_columns(self) -> Array:
         """Return a mask of the support and the columns likeliest to join it."""

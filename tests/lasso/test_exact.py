@@ -150,6 +150,7 @@ def test_any_layout_and_sparse_storage():
         ([[np.nan], [1]], [1, 2], {}, "X contains NaN"),
         ([[np.inf], [1]], [1, 2], {}, "X contains infinity"),
         ([[0], [1]], [1, np.nan], {}, "y contains NaN"),
+        ([[0], [1e-200]], [0, 1e-200], {}, "do not fit in float64"),
         ([[0], [1]], [1, 2, 3], {}, "inconsistent numbers"),
         ([[0], [1]], [1, 2], {"alpha_min": -1}, "alpha_min"),
         ([[0], [1]], [1, 2], {"alpha_min": np.nan}, "alpha_min"),
