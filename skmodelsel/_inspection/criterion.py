@@ -80,10 +80,8 @@ class CriterionDisplay:
         available = [column for column in AXIS_LABELS if column in results]
         x = x or available[0]
         check_option(x, "x", available)
-        sizes, values = (
-            results[x],
-            results["criterion" if "criterion" in results else self.criterion],
-        )
+        sizes = results[x]
+        values = results["criterion" if "criterion" in results else self.criterion]
         name = criterion_label(self.criterion)
 
         self.ax_ = ax = axes_or_new(ax)

@@ -8,7 +8,12 @@ import numpy as np
 from sklearn.base import clone
 
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
-from skmodelsel._inspection.steps import LASSOS, split_at, transform_through
+from skmodelsel._inspection.steps import (
+    LASSOS,
+    names_after,
+    split_at,
+    transform_through,
+)
 from skmodelsel._lasso.path import interpolate
 from skmodelsel._types import Array
 
@@ -138,8 +143,7 @@ def _column_names(before: list[Any], lasso: Any) -> Array:
     """Return the names of the lasso's columns, or else names from their indices."""
     names = None
     for step in before:
-        has_names = hasattr(step, "get_feature_names_out")
-        names = step.get_feature_names_out(names) if has_names else None
+        names = names_after(step, names)
     if names is None:
         names = [f"x{index}" for index in range(lasso.n_features_in_)]
     return np.asarray(getattr(lasso, "feature_names_in_", names))

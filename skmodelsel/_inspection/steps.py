@@ -34,6 +34,12 @@ def transform_through(steps: list[Any], X: Any) -> Any:
     return X
 
 
+def names_after(step: Any, names: Any) -> Any:
+    """Return the names of a step's output columns, or None if it gives none."""
+    has_names = hasattr(step, "get_feature_names_out")
+    return step.get_feature_names_out(names) if has_names else None
+
+
 def _flatten(estimator: Any) -> list[Any]:
     estimator = getattr(estimator, "best_estimator_", estimator)
     if isinstance(estimator, Pipeline):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from skmodelsel._inspection.steps import LASSOS, WAVELETS, split_at
+from skmodelsel._inspection.steps import LASSOS, WAVELETS, names_after, split_at
 from skmodelsel._types import Table
 
 
@@ -46,9 +46,8 @@ def describe_selection(estimator: Any, *, axis: Any = None) -> Table:
     rows = {name: row for row, name in enumerate(features["name"])}
     names = features["name"]
     for step in between:
-        has_names = hasattr(step, "get_feature_names_out")
-        names = step.get_feature_names_out(names) if has_names else [None]
-        if any(name not in rows for name in names):
+        names = names_after(step, names)
+        if names is None or any(name not in rows for name in names):
             raise ValueError(
                 f"{type(step).__name__} does not keep the names of the wavelet "
                 "features, so the chosen columns cannot be traced back to them."

@@ -30,10 +30,8 @@ def make_curve(found: Candidates, sample: Sample, average: bool) -> Curve:
     """Solve for the winning degree and refine it, or else average all degrees."""
     rows = slice(None) if average else slice(found.best, found.best + 1)
     shares = found.results["weight"] if average else np.ones(1)
-    ranks, n_terms = (
-        found.ranks[rows],
-        found.terms.counts[found.results["degree"][rows][-1]],
-    )
+    ranks, degrees = found.ranks[rows], found.results["degree"][rows]
+    n_terms = found.terms.counts[degrees[-1]]
     parent, feature, node, scale = (part[:n_terms] for part in found.basis)
     basis = parent, feature, node, scale
 

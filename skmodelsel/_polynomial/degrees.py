@@ -36,7 +36,7 @@ def fit_degrees(
     top = min(max_degree, max_terms)
     nodes, scales, max_powers = leja_points(sample.columns, top)
     exclusive = exclusive_pairs(
-        sample.columns, max_powers if interactions and top > 1 else ()
+        sample.columns, max_powers if interactions and top > 1 else (), max_terms
     )
     terms = list_terms(max_powers, exclusive, top, bool(interactions), max_terms)
     basis = make_basis(terms, nodes, scales)

@@ -23,14 +23,14 @@ class Terms(NamedTuple):
 
 
 def exclusive_pairs(
-    columns: Array, max_powers: tuple[int, ...]
+    columns: Array, max_powers: tuple[int, ...], max_terms: int
 ) -> frozenset[tuple[int, int]]:
     """Return the pairs of flags that are never both set, as in a one-hot code.
 
     Their products say nothing, and would use up the terms that the rows can afford.
     """
     flags = [feature for feature, power in enumerate(max_powers) if power == 1]
-    if not 1 < len(flags) < MAX_TERMS:
+    if not 1 < len(flags) < max_terms:  # no pairs, or no room for even degree one
         return frozenset()
     is_set = (columns[flags] > columns[flags].min(axis=1, keepdims=True)).astype(
         np.float32

@@ -15,7 +15,7 @@ from skmodelsel._selection.estimator_risk import (
     check_model,
     neighbors_for,
 )
-from skmodelsel._selection.folds import balancing_weights, make_folds
+from skmodelsel._selection.folds import class_balancer, make_folds
 from skmodelsel._selection.information import choose_by_information
 from skmodelsel._selection.inputs import X_CHECKS, check_rows, densify
 from skmodelsel._selection.minimum_risk import MinimumRisk, Risk
@@ -102,10 +102,8 @@ class LassoPathEstimator(BaseEstimator):
         )
 
     def _choose(self, problem: Problem) -> Choice:
-        least, most = (
-            int(self.min_features),
-            self.max_features and int(self.max_features),
-        )
+        least = int(self.min_features)
+        most = None if self.max_features is None else int(self.max_features)
         if self.criterion == "min":
             risk = self._risk(problem)
             settings = MinimumRisk(
@@ -129,7 +127,7 @@ class LassoPathEstimator(BaseEstimator):
         if target.codes is not None:
             neighbor_scorings += ["accuracy", "balanced_accuracy"]
             if self.scoring == "balanced_accuracy":
-                weigh = partial(balancing_weights, target.codes, problem.folds)
+                weigh = class_balancer(target.codes, problem.folds)
         if estimator is None:
             if self.scoring in neighbor_scorings:
                 return NeighborRisk(X, target, int(self.n_neighbors), weigh)

@@ -1,5 +1,7 @@
 """Cross-validation folds that respect classes and groups."""
 
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -59,16 +61,23 @@ def _shuffled_splits(
     return shuffled.split(X, strata, groups)
 
 
-def balancing_weights(codes: Array, folds: list[Fold], test: Array) -> Array:
-    """Return weights for held-out rows under which every class counts the same.
+def class_balancer(codes: Array, folds: list[Fold]) -> Callable[[Array], Array]:
+    """Return a function that weighs held-out rows so that each class counts the same.
 
     If any fold lacks a class, as when one patient is left out at a time, classes are
     balanced over all folds together; fold by fold would be plain accuracy.
     """
     held_out = codes[np.concatenate([rows for _, rows in folds])]
     n_classes = len(np.unique(held_out))
-    if all(len(np.unique(codes[rows])) == n_classes for _, rows in folds):
-        held_out = codes[test]
-    shares = np.bincount(held_out) / len(held_out)
+    is_complete = all(len(np.unique(codes[rows])) == n_classes for _, rows in folds)
+    pooled_shares = None if is_complete else np.bincount(held_out) / len(held_out)
+    return partial(_balancing_weights, codes, n_classes, pooled_shares)
+
+
+def _balancing_weights(
+    codes: Array, n_classes: int, shares: Array | None, test: Array
+) -> Array:
+    if shares is None:
+        shares = np.bincount(codes[test]) / len(test)
     weights: Array = 1 / (shares[codes[test]] * n_classes * len(test))
     return weights
