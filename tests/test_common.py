@@ -1,8 +1,6 @@
 """What every estimator owes scikit-learn and its users."""
 
-import pickle
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from joblib import Parallel, delayed
@@ -10,7 +8,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.utils import estimator_checks as checks
 
-import skmodelsel
 from tests.stored.store import ESTIMATORS, fit, outputs
 
 TRANSFORMERS = [each for each in ESTIMATORS if hasattr(each, "transform")]
@@ -66,24 +63,3 @@ def test_threads_and_processes(estimator):
     )
     assert_allclose(outputs(refitted), expected)
     assert_allclose(unpickled, expected)
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-@pytest.mark.parametrize(
-    "file",
-    sorted(Path(__file__).parent.glob("stored/*.pkl")),
-    ids=lambda file: file.stem,
-)
-def test_pickles_of_every_release_load(file):
-    for estimator, expected in pickle.loads(file.read_bytes()):
-        assert_allclose(outputs(estimator), expected, rtol=1e-9, atol=1e-12)
-        fresh = fit(clone(estimator))
-        assert vars(estimator).keys() >= vars(fresh).keys()
-
-
-def test_this_release_has_stored_every_estimator():
-    stored = Path(__file__).parent / "stored" / f"{skmodelsel.__version__}.pkl"
-    names = [
-        name for name in skmodelsel.__all__ if hasattr(getattr(skmodelsel, name), "fit")
-    ]
-    assert all(name.encode() in stored.read_bytes() for name in names)

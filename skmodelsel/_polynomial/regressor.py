@@ -5,10 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import stdtrit
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import RegressorMixin
 from sklearn.utils import check_array, check_scalar, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skmodelsel._estimator import Estimator
 from skmodelsel._jit import kernel_input
 from skmodelsel._polynomial.basis import basis_blocks
 from skmodelsel._polynomial.calibration import invert
@@ -19,7 +20,7 @@ from skmodelsel._types import Array
 from skmodelsel._validation import check_option
 
 
-class PolynomialAICRegressor(RegressorMixin, BaseEstimator):
+class PolynomialAICRegressor(RegressorMixin, Estimator):
     """Least-squares polynomial whose degree an information criterion chooses.
 
     Parameters

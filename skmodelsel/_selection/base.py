@@ -5,10 +5,11 @@ from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import is_classifier
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import validate_data
 
+from skmodelsel._estimator import Estimator
 from skmodelsel._selection.choice import Choice
 from skmodelsel._selection.estimator_risk import (
     EstimatorRisk,
@@ -29,7 +30,7 @@ from skmodelsel._validation import check_option, check_real
 CRITERIA = ("aic", "aicc", "bic", "ebic", "min")
 
 
-class LassoPathEstimator(BaseEstimator):
+class LassoPathEstimator(Estimator):
     """Base of the estimators that choose a point on the lasso path."""
 
     # Groups that reach a search must reach the inner folds too, or they would leak.

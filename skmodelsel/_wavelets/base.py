@@ -7,10 +7,11 @@ from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags, assert_all_finite, check_array, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skmodelsel._estimator import Estimator
 from skmodelsel._types import Array, Table
 
 FLOATS = [np.float64, np.float32]
@@ -55,7 +56,7 @@ def row_blocks(rows: Array, out: Array) -> Iterator[tuple[Array, Array]]:
         yield block, out[start : start + step]
 
 
-class SignalTransformer(TransformerMixin, BaseEstimator, ABC):
+class SignalTransformer(TransformerMixin, Estimator, ABC):
     """Base of transformers that treat each channel of each signal alike."""
 
     @abstractmethod
