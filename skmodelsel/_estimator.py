@@ -1,8 +1,11 @@
 """What every estimator does around its own work: fail cleanly, and load old pickles."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from inspect import signature
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator
 
 
@@ -19,3 +22,15 @@ class Estimator(BaseEstimator):
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
         """Return values for fitted attributes that an earlier release did not store."""
         return {}
+
+
+@contextmanager
+def fitting(estimator: BaseEstimator) -> Iterator[None]:
+    """Wrap a fit, so that one that fails or is interrupted changes nothing."""
+    before = vars(estimator).copy()
+    try:
+        with np.errstate(under="ignore"):  # negligible terms are meant to vanish
+            yield
+    except BaseException:
+        estimator.__dict__ = before
+        raise

@@ -1,14 +1,17 @@
 """What every estimator owes scikit-learn and its users."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+import pandas as pd
 import pytest
 from joblib import Parallel, delayed
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.utils import estimator_checks as checks
 
-from tests.stored.store import ESTIMATORS, fit, outputs
+from tests.stored.store import ESTIMATORS, Y, fit, outputs
 
 TRANSFORMERS = [each for each in ESTIMATORS if hasattr(each, "transform")]
 pytestmark = [
@@ -63,3 +66,22 @@ def test_threads_and_processes(estimator):
     )
     assert_allclose(outputs(refitted), expected)
     assert_allclose(unpickled, expected)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+def test_a_failed_fit_changes_nothing(estimator):
+    other_shape = pd.DataFrame(np.full((40, 17), np.inf)).add_prefix("x")
+    fresh, fitted = clone(estimator), fit(clone(estimator))
+    for model in (fresh, fitted):
+        before = pickle.dumps(model)
+        for X, y in [(other_shape, Y), (np.full((40, 17), np.inf), Y[1:])]:
+            with pytest.raises(ValueError, match=r"infinity|inconsistent"):
+                model.fit(X, y)
+        assert pickle.dumps(model) == before
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+def test_strict_floating_point(estimator):
+    with np.errstate(all="raise"):
+        strict = outputs(fit(clone(estimator)))
+    assert_array_equal(strict, outputs(fit(clone(estimator))))

@@ -9,7 +9,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils import check_array, check_scalar, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from skmodelsel._estimator import Estimator
+from skmodelsel._estimator import Estimator, fitting
 from skmodelsel._jit import kernel_input
 from skmodelsel._polynomial.basis import basis_blocks
 from skmodelsel._polynomial.calibration import invert
@@ -114,25 +114,32 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         self
             The fitted estimator.
         """
-        self._check_parameters()
-        X, y = validate_data(self, X, y, dtype=[np.float64, np.float32], y_numeric=True)
-        sample = make_sample(X, y, sample_weight, self.weight_type)
-        found = fit_degrees(
-            sample,
-            self.criterion,
-            int(self.min_degree),
-            int(self.max_degree),
-            self.interactions,
-        )
-        self.results_, self.best_index_ = found.results, found.best
-        self.degree_ = int(found.results["degree"][found.best])
+        with fitting(self):
+            self._check_parameters()
+            X, y = validate_data(
+                self, X, y, dtype=[np.float64, np.float32], y_numeric=True
+            )
+            sample = make_sample(X, y, sample_weight, self.weight_type)
+            found = fit_degrees(
+                sample,
+                self.criterion,
+                int(self.min_degree),
+                int(self.max_degree),
+                self.interactions,
+            )
+            self.results_, self.best_index_ = found.results, found.best
+            self.degree_ = int(found.results["degree"][found.best])
 
-        curve = make_curve(found, sample, self.average)
-        self.intercept_, self.coef_ = float(curve.raw_coef[0]), curve.raw_coef[1:]
-        self.powers_, self.covariance_ = curve.powers[1:], curve.raw_covariance
-        self.noise_variance_, self.x_range_ = curve.noise_variance, sample.x_range
-        self._basis, self._coef, self._spread = curve.basis, curve.coef, curve.spread
-        self._dof, self._typical_weight = curve.dof, sample.user_weight
+            curve = make_curve(found, sample, self.average)
+            self.intercept_, self.coef_ = float(curve.raw_coef[0]), curve.raw_coef[1:]
+            self.powers_, self.covariance_ = curve.powers[1:], curve.raw_covariance
+            self.noise_variance_, self.x_range_ = curve.noise_variance, sample.x_range
+            self._basis, self._coef, self._spread = (
+                curve.basis,
+                curve.coef,
+                curve.spread,
+            )
+            self._dof, self._typical_weight = curve.dof, sample.user_weight
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Array | tuple[Array, Array]:

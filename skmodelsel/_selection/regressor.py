@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skmodelsel._estimator import fitting
 from skmodelsel._selection.base import LassoPathEstimator
 from skmodelsel._selection.choice import Choice
 from skmodelsel._selection.problem import Problem
@@ -90,7 +91,8 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
         self
             The fitted estimator.
         """
-        self._fit(self._pose(X, y, groups, "continuous"))
+        with fitting(self):
+            self._fit(self._pose(X, y, groups, "continuous"))
         return self
 
     def _fit(self, problem: Problem) -> Choice:

@@ -7,6 +7,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._estimator import fitting
 from skmodelsel._selection.base import LassoPathEstimator
 from skmodelsel._types import Array
 
@@ -151,9 +152,10 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
         self
             The fitted estimator.
         """
-        problem = self._pose(X, y, groups, self.target_type)
-        self._fit(problem)
-        self.target_type_ = problem.target.kind
+        with fitting(self):
+            problem = self._pose(X, y, groups, self.target_type)
+            self._fit(problem)
+            self.target_type_ = problem.target.kind
         return self
 
     def _get_support_mask(self) -> Array:

@@ -11,7 +11,7 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags, assert_all_finite, check_array, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from skmodelsel._estimator import Estimator
+from skmodelsel._estimator import Estimator, fitting
 from skmodelsel._types import Array, Table
 
 FLOATS = [np.float64, np.float32]
@@ -86,7 +86,8 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
         self
             The fitted transformer.
         """
-        assert_all_finite(self._fit(X), input_name="X")
+        with fitting(self):
+            assert_all_finite(self._fit(X), input_name="X")
         return self
 
     def transform(self, X: Any) -> Array:
@@ -119,7 +120,8 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
         ndarray of shape (n, n_features_out)
             The features.
         """
-        return self._transform(self._fit(X))
+        with fitting(self):
+            return self._transform(self._fit(X))
 
     def describe_features(self) -> Table:
         """Describe each output column.
