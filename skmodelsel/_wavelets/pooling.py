@@ -85,6 +85,7 @@ class HaarPoolingTransformer(SignalTransformer):
             pooled = np.empty((len(block), len(windows), len(STATISTICS)))
             pool(
                 kernel_input(block.astype(np.float64, copy=False)),
+                float(np.finfo(signals.dtype).eps),
                 windows,
                 work,
                 pooled,

@@ -11,8 +11,13 @@ ROUNDING = 16 * EPSILON
 
 
 @kernel
-def pool(signals: Array, windows: Array, work: Array, out: Array) -> None:
-    """Summarise each signal in each window; `windows` is sorted by level."""
+def pool(
+    signals: Array, precision: float, windows: Array, work: Array, out: Array
+) -> None:
+    """Summarise each signal in each window; `windows` is sorted by level.
+
+    `precision` is the relative rounding of the type that the signals came in.
+    """
     # Moving averages, and moving averages of those, over `width` samples. Each level
     # doubles the width, which keeps the digits that running sums would lose.
     box, triangle, values, spare = work[0], work[1], work[2], work[3]
@@ -24,7 +29,7 @@ def pool(signals: Array, windows: Array, work: Array, out: Array) -> None:
             spread = max(spread, abs(signals[row, time] - origin))
         for time in range(length):  # free of offset, and safe to cube
             box[time] = triangle[time] = (signals[row, time] - origin) / spread
-        noise = ROUNDING * (1.0 + abs(origin) / spread)
+        noise = (ROUNDING + precision) * (1.0 + abs(origin) / spread)
         width = 1
         for window in range(len(windows)):
             level, order = windows[window, 0], windows[window, 1]

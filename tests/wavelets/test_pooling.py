@@ -87,3 +87,10 @@ def test_an_outlier_stays_in_its_windows():
     X[1, 0] = 1e20
     frame = HaarPoolingTransformer().set_output(transform="pandas").fit_transform(X)
     assert_allclose(*frame["d1_std_2of2"])
+
+
+@pytest.mark.parametrize("offset", [0, 3, 1000])
+def test_single_precision_rounding_has_no_shape(offset):
+    ramps = offset + np.outer([0.3, 0.77, 2.1], np.arange(100.0))
+    pool = HaarPoolingTransformer().fit_transform
+    assert_allclose(pool(ramps.astype(np.float32)), pool(ramps), rtol=1e-3, atol=1e-2)
