@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_info
 
 from skmodelsel import HaarWaveletTransformer, LassoPathSelector, compare_criteria
 from skmodelsel._tasks import Runner, stop_if_abandoned
-from tests.data import classes
+from tests.samples import classes
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import assert_all_finite, check_array, check_scalar, column_or_1d
 
+from skmodelsel._data.inputs import numeric
 from skmodelsel._lasso.columns import Columns
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.tracer import Tracer, trace
@@ -52,6 +53,7 @@ def exact_lasso_path(
     array([[0., 2., 4.],
            [0., 0., 2.]])
     """
+    X, y = numeric(X, "X"), numeric(y, "y")
     # `Columns` finds NaN and infinity for free, from the norms.
     matrix = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")
     target = np.asarray(y, dtype=np.float64)

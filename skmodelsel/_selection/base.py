@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.base import is_classifier
 from sklearn.utils import Tags, check_scalar
-from sklearn.utils.validation import validate_data
 
+from skmodelsel._data.inputs import read_features
 from skmodelsel._estimator import Estimator
 from skmodelsel._selection.choice import Choice
 from skmodelsel._selection.estimator_risk import (
@@ -94,7 +94,7 @@ class LassoPathEstimator(Estimator):
 
     def _pose(self, X: Any, y: Any, groups: Any, target_type: str) -> Problem:
         self._check_parameters()
-        X = densify(validate_data(self, X, **X_CHECKS))
+        X = densify(read_features(self, X, reset=True, **X_CHECKS))
         groups = check_rows(X, y, groups)
         target = read_target(y, target_type, self.estimator)
         split = partial(make_folds, self.cv, X, target, groups, self.random_state)

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.utils import check_array, indexable
 
+from skmodelsel._data.inputs import numeric, unmasked
 from skmodelsel._selection.base import CRITERIA, LassoPathEstimator
 from skmodelsel._selection.estimator_risk import (
     check_model,
@@ -95,7 +96,7 @@ def compare_criteria(
     for criterion in criteria or [""]:
         check_option(criterion, "Each of criteria", CRITERIA)
     selector = LassoPathSelector() if selector is None else selector
-    groups = check_rows(X, y, groups)
+    groups = check_rows(unmasked(X, "X"), y, groups)
     check_model(estimator, scoring)
     if isinstance(selector.cv, Iterable):
         raise ValueError(
@@ -141,7 +142,7 @@ def _score_fold(
         known = transformer.fit_transform(known, target.labels[train])
         unseen = transformer.transform(unseen)
     known, unseen = (
-        check_array(part, **X_CHECKS | {"ensure_min_samples": 1})
+        check_array(numeric(part, "X"), **X_CHECKS | {"ensure_min_samples": 1})
         for part in (known, unseen)
     )
     inner_groups = None if groups is None else groups[train]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils import check_consistent_length, column_or_1d
 
+from skmodelsel._data.inputs import unmasked
 from skmodelsel._types import Array
 
 MAX_DENSE_CELLS = 250_000_000
@@ -37,4 +38,6 @@ def check_rows(X: Any, y: Any, groups: Any) -> Array | None:
             "Choosing features requires y to be passed, but the target y is None."
         )
     check_consistent_length(X, y, groups)
-    return None if groups is None else np.asarray(column_or_1d(groups))
+    return (
+        None if groups is None else np.asarray(column_or_1d(unmasked(groups, "groups")))
+    )

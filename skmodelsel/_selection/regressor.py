@@ -5,8 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._data.inputs import read_features
 from skmodelsel._estimator import fitting
 from skmodelsel._selection.base import LassoPathEstimator
 from skmodelsel._selection.choice import Choice
@@ -117,6 +118,6 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
             Predictions.
         """
         check_is_fitted(self, "coef_")
-        X = validate_data(self, X, accept_sparse=["csr", "csc"], reset=False)
+        X = read_features(self, X, accept_sparse=["csr", "csc"], reset=False)
         predictions: Array = X @ self.coef_ + self.intercept_
         return predictions

@@ -7,6 +7,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._data.inputs import numeric
 from skmodelsel._estimator import fitting
 from skmodelsel._selection.base import LassoPathEstimator
 from skmodelsel._types import Array
@@ -157,6 +158,21 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
             self._fit(problem)
             self.target_type_ = problem.target.kind
         return self
+
+    def transform(self, X: Any) -> Any:
+        """Keep the chosen columns.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            New data.
+
+        Returns
+        -------
+        array-like of shape (n_samples, n_chosen)
+            Those columns, unchanged.
+        """
+        return super().transform(numeric(X, "X"))
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self, "support_")

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.base import is_regressor
 from sklearn.utils import assert_all_finite, column_or_1d
 
+from skmodelsel._data.inputs import unmasked
 from skmodelsel._types import Array
 from skmodelsel._validation import check_option, check_squarable
 
@@ -34,7 +35,7 @@ def read_target(y: Any, target_type: str, estimator: Any = None) -> Target:
     check_option(target_type, "target_type", ("auto", "classes", "continuous"))
     dtypes = getattr(y, "dtypes", getattr(y, "dtype", ""))
     is_categorical = "category" in map(str, np.ravel(dtypes))
-    labels = _plain_labels(y, is_categorical)
+    labels = _plain_labels(unmasked(y, "y"), is_categorical)
     distinct, first_rows, codes, counts = np.unique(
         labels, return_index=True, return_inverse=True, return_counts=True
     )

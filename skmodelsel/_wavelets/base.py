@@ -1,6 +1,7 @@
 """Validation, channels and feature names for every signal transformer."""
 
 import math
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from numbers import Integral
@@ -9,13 +10,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags, assert_all_finite, check_array, check_scalar
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._data.inputs import numeric, read_features
 from skmodelsel._estimator import Estimator, fitting
 from skmodelsel._types import Array, Table
 
 FLOATS = [np.float64, np.float32]
 VALUES_PER_BLOCK = 2**17
+SHORTEST_LIKELY_SIGNAL = 16
 
 
 class Band(NamedTuple):
@@ -45,6 +48,20 @@ def resolve_level(level: int | None, deepest: int, length: int) -> int:
             f"(n_features={length}); the maximum is {deepest}."
         )
     return int(level)
+
+
+def check_axis_order(signal_shape: tuple[int, ...]) -> None:
+    """Object to signals that seem to have their channels on the last axis."""
+    if len(signal_shape) < 2 or signal_shape[0] <= 2 * signal_shape[1]:
+        return
+    channels, length = signal_shape
+    message = (
+        f"X has {channels} channels of {length} samples each, but its shape must be"
+        " (n, channels, length). If the channels come last, pass X.swapaxes(1, 2)."
+    )
+    if length < SHORTEST_LIKELY_SIGNAL <= channels:
+        raise ValueError(f"{message} If not, pass each channel as a row of its own.")
+    warnings.warn(message, UserWarning, stacklevel=4)
 
 
 def row_blocks(rows: Array, out: Array) -> Iterator[tuple[Array, Array]]:
@@ -169,7 +186,7 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
         return self.describe_features()["name"]
 
     def _validate(self, X: Any, *, reset: bool) -> Array:
-        signals: Array = validate_data(
+        signals: Array = read_features(
             self, X, reset=reset, dtype=FLOATS, allow_nd=True, ensure_all_finite=False
         )
         if signals.ndim > 3 or not signals.size:
@@ -192,6 +209,7 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
 
     def _fit(self, X: Any) -> Array:
         signals = self._validate(X, reset=True)
+        check_axis_order(signals.shape[1:])
         self._plan(signals.shape[-1])
         self.signal_shape_: tuple[int, ...] = signals.shape[1:]
         return signals
@@ -237,7 +255,9 @@ class InvertibleSignalTransformer(SignalTransformer):
             Signals, shaped as in ``fit``.
         """
         check_is_fitted(self, "signal_shape_")
-        X = check_array(X, dtype=FLOATS, ensure_all_finite=False, input_name="X")
+        X = check_array(
+            numeric(X, "X"), dtype=FLOATS, ensure_all_finite=False, input_name="X"
+        )
         width = int(self.band_sizes_.sum())
         expected = width * math.prod(self.signal_shape_[:-1])
         if X.shape[1] != expected:

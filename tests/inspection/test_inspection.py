@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import skmodelsel as sk
 from skmodelsel.datasets import make_noisy_sine, make_noisy_waves
-from tests.data import classes, linear
+from tests.samples import classes, linear
 
 X, Y = make_noisy_waves(40, length=64, random_state=0)
 AWKWARD = np.array(["$\\nope$", "_hidden"])

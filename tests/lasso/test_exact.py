@@ -10,8 +10,8 @@ from scipy.linalg import hadamard
 from sklearn.linear_model import Lasso, lars_path
 
 from skmodelsel import exact_lasso_path
-from tests.data import linear
 from tests.oracles import optimality_gap
+from tests.samples import linear
 
 SEEDS = st.integers(0, 2**32 - 1)
 

@@ -14,7 +14,7 @@ from skmodelsel import (
     compare_criteria,
 )
 from skmodelsel._selection import problem
-from tests.data import classes, linear
+from tests.samples import classes, linear
 from tests.selection.test_folds import patients
 from tests.selection.test_selector import CRITERIA
 

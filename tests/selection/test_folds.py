@@ -17,7 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from skmodelsel import LassoPathSelector
-from tests.data import classes
+from tests.samples import classes
 
 
 def patients():

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
 from skmodelsel import LassoPathRegressor, LassoPathSelector
-from tests.data import classes, linear
+from tests.samples import classes, linear
 
 INFORMATION = ["aic", "aicc", "bic", "ebic"]
 

@@ -13,8 +13,8 @@ from skmodelsel import HaarWaveletTransformer, LassoPathSelector
 from skmodelsel._selection.neighbor_risk import NeighborRisk
 from skmodelsel._selection.target import read_target
 from skmodelsel.datasets import make_noisy_waves
-from tests.data import classes, linear
 from tests.oracles import first_with, lars_supports, shared_credit_error
+from tests.samples import classes, linear
 
 
 def brute_force_scores(X, y, selector, estimator, scoring, folds):

@@ -10,7 +10,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import PredefinedSplit
 
 from skmodelsel import LassoPathRegressor, LassoPathSelector
-from tests.data import classes, linear
+from tests.samples import classes, linear
 
 CRITERIA = ["aic", "aicc", "bic", "ebic", "min"]
 every_criterion = pytest.mark.parametrize("criterion", CRITERIA)

@@ -71,3 +71,11 @@ def test_rows_in_later_blocks(kind):
 def test_errors(kind, X, message):
     with pytest.raises(ValueError, match=message):
         kind().fit(SIGNALS).transform(X)
+
+
+def test_channels_on_the_last_axis(kind):
+    with pytest.raises(ValueError, match="swapaxes"):
+        kind().fit(SIGNALS.swapaxes(1, 2))
+    with pytest.warns(UserWarning, match="500 channels of 64 samples"):
+        kind().fit(np.zeros((2, 500, 64)))
+    assert kind().fit(np.zeros((2, 64, 32))).signal_shape_ == (64, 32)

@@ -1,0 +1,1 @@
+"""From what users pass to what the paths and criteria work on."""
