@@ -20,7 +20,7 @@ def axes_or_new(ax: Any, size: tuple[float, float] | None = None) -> Any:
 
 def criterion_label(criterion: str) -> str:
     """Spell a criterion as the literature does."""
-    return criterion.upper().replace("AICC", "AICc")
+    return {"aicc": "AICc", "auto": "auto"}.get(criterion, criterion.upper())
 
 
 def literal(text: object) -> str:

@@ -7,6 +7,15 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import column_or_1d
 
+from skmodelsel._data.dates import (
+    DATES,
+    DURATIONS,
+    NUMBERS,
+    ZONED_DATES,
+    from_seconds,
+    in_seconds,
+)
+from skmodelsel._data.inputs import numeric, unmasked
 from skmodelsel._inspection.canvas import axes_or_new, literal
 from skmodelsel._inspection.steps import split_at, transform_through
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
@@ -16,8 +25,6 @@ from skmodelsel._types import Array
 @dataclass(eq=False, repr=False)
 class PolynomialFitDisplay:
     """A one-feature polynomial with its confidence and prediction bands.
-
-    After a weighted fit, the wider band is for a point of average weight.
 
     Parameters
     ----------
@@ -94,22 +101,26 @@ class PolynomialFitDisplay:
             raise ValueError("Pass both X and y, or neither.")
         model = copy(fitted)  # without a column name, it takes the bare grid silently
         [x_label] = vars(model).pop("feature_names_in_", ["x"])
-        grid = np.linspace(model.x_range_[0], model.x_range_[1], 300)
+        low, high = model.x_range_[:, 0]
+        [kind] = model.x_kinds_ or [NUMBERS]
+        grid = from_seconds(np.linspace(low, high, 300), kind)[:, None]
+        subjects = {"prediction": "a new point", "mean": "the curve"}
         bands = {
             f"{100 * confidence:g}% for {subject}": model.predict_interval(
-                grid, confidence, kind
+                grid, confidence, band
             )
-            for kind, subject in [("prediction", "a new point"), ("mean", "the curve")]
+            for band, subject in subjects.items()
+            if np.isfinite(model.noise_variance_)
         }
         label = "average of degrees" if model.average else f"degree {model.degree_}"
-        points = (
-            None
-            if X is None
-            else (column_or_1d(transform_through(before, X)), column_or_1d(y))
-        )
+        points = None
+        if X is not None:
+            x = _on_axis(transform_through(before, unmasked(X, "X")), kind)
+            points = x, column_or_1d(numeric(y, "y"))
+        x_label += {DURATIONS: " (s)", ZONED_DATES: " (UTC)"}.get(kind, "")
         axis_labels = x_label, getattr(y, "name", None) or "y"
         return cls(
-            grid[:, 0], model.predict(grid), bands, label, points, axis_labels
+            _on_axis(grid, kind), model.predict(grid), bands, label, points, axis_labels
         ).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
@@ -130,5 +141,17 @@ class PolynomialFitDisplay:
         if self.points is not None:
             ax.scatter(*self.points, s=18, color="black", zorder=3)
         ax.set(xlabel=literal(self.axis_labels[0]), ylabel=literal(self.axis_labels[1]))
+        if self.grid.dtype.kind == "M":
+            from matplotlib.dates import ConciseDateFormatter
+
+            ax.xaxis.set_major_formatter(
+                ConciseDateFormatter(ax.xaxis.get_major_locator())
+            )
         ax.legend()
         return self
+
+
+def _on_axis(X: Any, kind: str) -> Array:
+    """Return a column as matplotlib can draw it: dates, or else numbers."""
+    values: Array = column_or_1d(in_seconds(X)[0], dtype=np.float64)
+    return from_seconds(values, DATES) if kind in (DATES, ZONED_DATES) else values

@@ -24,12 +24,16 @@ VALUES_PER_BLOCK = 2**15
 
 
 def leja_points(
-    columns: Array, max_degree: int
+    columns: Array, origin: Array, max_degree: int
 ) -> tuple[Array, Array, tuple[int, ...]]:
-    """Return each feature's nodes and scales, and the top power that it identifies."""
+    """Return each feature's nodes and scales, and the top power that it identifies.
+
+    Every function but the constant will vanish at `origin`.
+    """
     nodes, scales = np.zeros((2, len(columns), max_degree + 1))
     max_powers = np.zeros(len(columns), dtype=np.int64)
-    _choose_nodes(columns, np.empty(columns.shape[1]), nodes, scales, max_powers)
+    values = np.empty(columns.shape[1])
+    _choose_nodes(columns, origin, values, nodes, scales, max_powers)
     return nodes, scales, tuple(max_powers.tolist())
 
 
@@ -42,6 +46,12 @@ def make_basis(terms: Terms, nodes: Array, scales: Array) -> Basis:
         nodes[terms.feature, power],
         scales[terms.feature, power],
     )
+
+
+def first_terms(basis: Basis, n_terms: int) -> Basis:
+    """Return the basis of a lower degree."""
+    parent, feature, node, scale = basis
+    return parent[:n_terms], feature[:n_terms], node[:n_terms], scale[:n_terms]
 
 
 def basis_blocks(
@@ -60,13 +70,18 @@ def basis_blocks(
 
 @kernel
 def _choose_nodes(
-    columns: Array, values: Array, nodes: Array, scales: Array, max_powers: Array
+    columns: Array,
+    origin: Array,
+    values: Array,
+    nodes: Array,
+    scales: Array,
+    max_powers: Array,
 ) -> None:
     for feature in range(len(columns)):
         x = columns[feature]
-        node, scale = x[0], 1.0
+        node, scale = origin[feature], 1.0
         for row in range(len(x)):
-            node, values[row] = min(node, x[row]), 1.0
+            values[row] = 1.0
         for power in range(1, nodes.shape[1]):
             for row in range(len(x)):
                 distance = abs(x[row] - node)

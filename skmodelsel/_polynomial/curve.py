@@ -5,50 +5,60 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._polynomial.basis import Basis
+from skmodelsel._polynomial.basis import Basis, first_terms
 from skmodelsel._polynomial.compensated import exact_gradient, to_raw_powers
 from skmodelsel._polynomial.degrees import Candidates
-from skmodelsel._polynomial.nested import blend
 from skmodelsel._polynomial.sample import Sample
 from skmodelsel._types import Array
+
+
+class Uncertainty(NamedTuple):
+    """How far from the truth a curve may be, if some degrees share the belief."""
+
+    spread: Array  # spread.T @ spread is the mean squared error of its coefficients
+    noise_variance: float
+    dof: float
 
 
 class Curve(NamedTuple):
     """A fitted polynomial, in the Newton basis and in raw powers."""
 
-    basis: Basis
+    basis: Basis  # as far as the highest degree in doubt
     coef: Array
-    spread: Array  # spread.T @ spread is the covariance of coef
     powers: Array
     raw_coef: Array
     raw_covariance: Array
-    noise_variance: float
-    dof: float
+    given_degree: Uncertainty
+    overall: Uncertainty  # with the doubt about the degree
 
 
 def make_curve(found: Candidates, sample: Sample, average: bool) -> Curve:
     """Solve for the winning degree and refine it, or else average all degrees."""
-    rows = slice(None) if average else slice(found.best, found.best + 1)
-    shares = found.results["weight"] if average else np.ones(1)
-    ranks, degrees = found.ranks[rows], found.results["degree"][rows]
-    n_terms = found.terms.counts[degrees[-1]]
-    parent, feature, node, scale = (part[:n_terms] for part in found.basis)
-    basis = parent, feature, node, scale
+    shares = found.results["weight"]
+    if not average:
+        shares = 1.0 * (np.arange(found.best + 1) == found.best)
+    ranks = found.ranks[: len(shares)]
+    n_terms = found.terms.counts[found.results["degree"][len(shares) - 1]]
+    basis = first_terms(found.basis, n_terms)
+    inverse = found.fits.inverse[:n_terms, : ranks[-1]]
+    is_used = np.arange(len(found.fits.kept)) < ranks[:, None]
+    effects = found.fits.effects * (shares @ is_used)
 
-    dofs = sample.n - ranks
-    variances = found.fits.rss[ranks] / dofs
-    coef, spread, inverse = blend(found.fits, ranks, shares, variances, n_terms)
-    coef[0] += sample.y_middle
+    coef = inverse @ effects[: ranks[-1]]
+    coef[0] += sample.y_origin
     correction = np.zeros(n_terms)
     if not average:  # one Newton step on exact residuals about doubles the digits
         gradient = exact_gradient(basis, coef, sample.columns, sample.y, sample.weights)
         correction = inverse @ (gradient @ inverse)
 
+    given_degree = overall = _uncertainty(found, sample, shares, effects)
+    if len(found.ranks) > 1:
+        overall = _uncertainty(found, sample, _rivals(found, shares), effects)
     with np.errstate(over="ignore", invalid="ignore"):
         raw_coef, expansion = to_raw_powers(basis, found.terms.times, coef, correction)
-        raw_spread = spread @ expansion
+        raw_spread = given_degree.spread @ expansion
         covariance = raw_spread.T @ raw_spread
-    if not np.isfinite(covariance).all():
+    if not np.isfinite(covariance if given_degree.dof else raw_coef).all():
         warnings.warn(
             "In these units of X, coef_ or covariance_ overflows float64. Predictions "
             "are not affected; rescale X to read the coefficients.",
@@ -56,12 +66,43 @@ def make_curve(found: Candidates, sample: Sample, average: bool) -> Curve:
             stacklevel=3,
         )
     return Curve(
-        basis=basis,
+        basis=first_terms(found.basis, overall.spread.shape[1]),
         coef=coef + correction,
-        spread=spread,
         powers=found.terms.powers[:n_terms].copy(),
         raw_coef=raw_coef,
         raw_covariance=covariance,
-        noise_variance=float(shares @ variances / sample.mean_weight),
-        dof=float(shares @ dofs),
+        given_degree=given_degree,
+        overall=overall,
+    )
+
+
+def _rivals(found: Candidates, shares: Array) -> Array:
+    """Return the belief in each degree, up to the last that is fitted or matters."""
+    matters = found.doubt * (1 + found.leverage) > 1e-6
+    return found.doubt[: max(matters.nonzero()[0][-1] + 1, len(shares))]
+
+
+def _uncertainty(
+    found: Candidates, sample: Sample, shares: Array, effects: Array
+) -> Uncertainty:
+    """Add up each degree's own variance and its squared distance from the curve."""
+    fits, ranks, shares = found.fits, found.ranks[: len(shares)], shares / shares.sum()
+    rank, n_terms = (
+        ranks[-1],
+        found.terms.counts[found.results["degree"][len(ranks) - 1]],
+    )
+    dofs = np.maximum(sample.n - ranks, 0)
+    if sample.known_variance:
+        variances = np.full(len(ranks), sample.known_variance * sample.mean_weight)
+    else:
+        variances = fits.rss[ranks] / (dofs if dofs[-1] else np.nan)
+    is_used = np.arange(rank) < ranks[:, None]
+    inverse = fits.inverse[:n_terms, :rank].T
+    within = np.sqrt((shares * variances) @ is_used)[:, None] * inverse
+    distances = fits.effects[:rank] * is_used - effects[:rank]
+    between = (np.sqrt(shares)[:, None] * distances) @ inverse
+    return Uncertainty(
+        np.concatenate([within, between]),
+        float(shares @ variances / sample.mean_weight),
+        np.inf if sample.known_variance else float(shares @ dofs),
     )

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from skmodelsel import _criteria
+from skmodelsel._polynomial import evidence
 from skmodelsel._polynomial.basis import Basis, leja_points, make_basis
+from skmodelsel._polynomial.leverage import mean_leverage
 from skmodelsel._polynomial.nested import NestedFits, factorise
 from skmodelsel._polynomial.sample import Sample
 from skmodelsel._polynomial.terms import MAX_TERMS, Terms, exclusive_pairs, list_terms
@@ -21,7 +23,9 @@ class Candidates(NamedTuple):
     basis: Basis
     fits: NestedFits
     ranks: Array  # coefficients that each degree identifies
+    leverage: Array
     results: Table
+    doubt: Array  # each degree's share in the intervals
     best: int
 
 
@@ -29,37 +33,61 @@ def fit_degrees(
     sample: Sample, criterion: str, min_degree: int, max_degree: int, interactions: bool
 ) -> Candidates:
     """Fit each degree in range that the data can identify, and rate them."""
-    n_features = len(sample.columns)
+    n_features, unused = len(sample.columns), int(not sample.has_intercept)
     _check_term_limit(n_features, min_degree, interactions)
-    least_terms = _count_terms(n_features, min_degree, interactions)
-    max_terms = _affordable_terms(sample.n, criterion, least_terms)
-    top = min(max_degree, max_terms)
-    nodes, scales, max_powers = leja_points(sample.columns, top)
-    exclusive = exclusive_pairs(
-        sample.columns, max_powers if interactions and top > 1 else (), max_terms
-    )
-    terms = list_terms(max_powers, exclusive, top, bool(interactions), max_terms)
-    basis = make_basis(terms, nodes, scales)
+    spare = _spare_rows(sample, criterion)
+    # Where the criterion has too few rows for any degree, the least may use them all.
+    least_terms = _count_terms(n_features, min_degree, interactions) - unused
+    max_rank = max(math.ceil(sample.n) - spare, min(least_terms, math.floor(sample.n)))
+    max_terms = min(max_rank + unused, MAX_TERMS)
+    if sample.n <= 1 and min_degree == 0 < max_degree:
+        raise ValueError(
+            "Too few rows: choosing a degree needs more than 1 sample, but there are"
+            f" n_samples={sample.n:g}."
+        )
+    terms, basis = _list_functions(sample, max_degree, interactions, max_terms)
     fits = factorise(basis, sample)
 
     ranks = fits.kept.searchsorted(terms.counts)
-    is_candidate = np.concatenate([[True], ranks[1:] > ranks[:-1]])
+    is_candidate = np.concatenate([[max_rank > 0], ranks[1:] > ranks[:-1]])
     is_candidate[:min_degree] = False
-    if criterion == "aicc":  # of degrees where it is infinite, keep only the lowest
-        is_candidate[min_degree + 1 :] &= ranks[min_degree + 1 :] < sample.n - 2
+    is_candidate[min_degree + 1 :] &= ranks[min_degree + 1 :] < sample.n - spare + 1
+    if unused and is_candidate[1:].any():  # y = 0 is only a last resort
+        is_candidate[0] = False
     degrees, ranks = is_candidate.nonzero()[0], ranks[is_candidate]
     if not len(degrees):
         raise ValueError(
-            f"min_degree={min_degree} needs more rows, or more distinct values of x, "
-            f"than these n_samples={sample.n:g} provide. Lower min_degree."
+            f"Degree {min_degree} needs more rows, or more distinct values of x, than"
+            f" these n_samples={sample.n:g} provide. Lower min_degree."
         )
-    results = _rate_degrees(
-        degrees, ranks, fits.rss[ranks] / sample.mean_weight, sample, criterion
-    )
+    leverage = mean_leverage(basis, fits, sample)[ranks]
+    results, doubt = _rate_degrees(degrees, ranks, leverage, fits, sample)
+    results["weight"] = _criteria.akaike_weights(results[criterion])
     best = _criteria.best_index(results[criterion], degrees)
     if best == len(degrees) - 1 and min_degree < max_degree:
         _warn_at_limit(degrees[best], max_degree, terms.is_cut_short, max_terms)
-    return Candidates(terms, basis, fits, ranks, results, best)
+    return Candidates(terms, basis, fits, ranks, leverage, results, doubt, best)
+
+
+def _spare_rows(sample: Sample, criterion: str) -> int:
+    """Return the residual degrees of freedom that a criterion needs."""
+    if sample.known_variance:
+        return 0
+    return 3 if criterion == "aicc" else 1
+
+
+def _list_functions(
+    sample: Sample, max_degree: int, interactions: bool, max_terms: int
+) -> tuple[Terms, Basis]:
+    """Return the monomials that the data can afford, and a basis for them."""
+    columns, top = sample.columns, min(max_degree, max_terms)
+    origin = sample.x_range[0] if sample.has_intercept else np.zeros(len(columns))
+    nodes, scales, max_powers = leja_points(columns, origin, top)
+    exclusive = exclusive_pairs(
+        columns, origin, max_powers if interactions and top > 1 else (), max_terms
+    )
+    terms = list_terms(max_powers, exclusive, top, bool(interactions), max_terms)
+    return terms, make_basis(terms, nodes, scales)
 
 
 def _count_terms(n_features: int, degree: int, interactions: bool) -> int:
@@ -81,35 +109,34 @@ def _check_term_limit(n_features: int, min_degree: int, interactions: bool) -> N
         )
 
 
-def _affordable_terms(n: float, criterion: str, least_terms: int) -> int:
-    """Return the most terms that leave enough residual degrees of freedom."""
-    with_one_to_spare = math.ceil(n) - 1
-    # AICc is infinite with fewer than three to spare, and only a last resort then.
-    wanted = (
-        max(with_one_to_spare - 2, least_terms)
-        if criterion == "aicc"
-        else with_one_to_spare
-    )
-    return min(wanted, with_one_to_spare, MAX_TERMS)
-
-
 def _rate_degrees(
-    degrees: Array, ranks: Array, rss: Array, sample: Sample, criterion: str
-) -> Table:
-    """Return every criterion's value at each degree, and one's Akaike weights."""
-    n, k = sample.n, ranks + 1  # the variance is a parameter too
-    floored = np.maximum(rss, n * sample.rounding**2)
-    deviance = _criteria.gaussian_deviance(floored, n) - sample.log_precision
+    degrees: Array, ranks: Array, leverage: Array, fits: NestedFits, sample: Sample
+) -> tuple[Table, Array]:
+    """Return every criterion's value at each degree, and the doubt among them."""
+    n, variance, null = sample.n, sample.known_variance, int(sample.has_intercept)
+    floored = np.maximum(fits.rss / sample.mean_weight, n * sample.rounding**2)
+    rss, k = floored[ranks], ranks if variance else ranks + 1
+    deviance = _criteria.gaussian_deviance(rss, n, variance) - sample.log_precision
+    aic = _criteria.aic(deviance, k)
+    # The correction is for estimating the variance, which is then a parameter too.
+    aicc = aic if variance else _criteria.aicc(deviance, k, n)
+    if variance:
+        explained = (floored[null] - rss) / variance
+        factor = evidence.bayes_factor_at_known_variance(explained, ranks - null)
+    else:
+        factor = evidence.bayes_factor(rss, ranks - null, floored[null], n - null)
+    auto = evidence.safeguarded(factor, aicc, leverage, evidence.CHOICE)
+    doubt = evidence.safeguarded(factor, aicc, leverage, evidence.DOUBT)
     results = {
         "degree": degrees,
-        "rss": floored,
+        "rss": rss,
         "log_likelihood": -deviance / 2,
-        "aic": _criteria.aic(deviance, k),
-        "aicc": _criteria.aicc(deviance, k, n),
+        "aic": aic,
+        "aicc": aicc,
         "bic": _criteria.bic(deviance, k, n),
+        "auto": auto - auto[0] + aic[0],
     }
-    results["weight"] = _criteria.akaike_weights(results[criterion])
-    return results
+    return results, _criteria.akaike_weights(doubt)
 
 
 def _warn_at_limit(

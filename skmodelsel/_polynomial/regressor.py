@@ -1,21 +1,27 @@
 """The polynomial regressor."""
 
+from itertools import repeat
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
+from numpy.polynomial import Polynomial
 from scipy.special import stdtrit
 from sklearn.base import RegressorMixin
 from sklearn.utils import check_array, check_scalar, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from skmodelsel._data.dates import DURATIONS, NUMBERS, from_seconds, in_seconds
+from skmodelsel._data.inputs import numeric, read_response, unmasked
 from skmodelsel._estimator import Estimator, fitting
 from skmodelsel._jit import kernel_input
-from skmodelsel._polynomial.basis import basis_blocks
+from skmodelsel._polynomial.basis import basis_blocks, first_terms
 from skmodelsel._polynomial.calibration import invert
 from skmodelsel._polynomial.curve import make_curve
 from skmodelsel._polynomial.degrees import fit_degrees
-from skmodelsel._polynomial.sample import check_weights, make_sample
+from skmodelsel._polynomial.sample import make_sample
+from skmodelsel._polynomial.summary import summarise
+from skmodelsel._polynomial.weights import check_weights, relative_variance
 from skmodelsel._types import Array
 from skmodelsel._validation import check_option
 
@@ -25,8 +31,9 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
 
     Parameters
     ----------
-    criterion : {"aicc", "aic", "bic"}, default="aicc"
-        AICc is AIC corrected for small samples, on which plain AIC overfits badly.
+    criterion : {"auto", "aicc", "aic", "bic"}, default="auto"
+        "auto" guards against AICc's two failures: on a handful of points, and between
+        unevenly spaced ones. The others are the textbook's.
     min_degree : int, default=0
         The lowest degree to consider.
     max_degree : int, default=10
@@ -35,12 +42,14 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
     interactions : bool, default=True
         With several features, whether to include their products. If not, the model
         is a sum of one polynomial a feature.
+    fit_intercept : bool, default=True
+        If False, the curve passes through the origin.
     average : bool, default=False
-        Average all degrees by their Akaike weights. Predictions, intervals and
+        Average all degrees by their weights in ``results_``. Predictions and
         coefficients then describe the averaged polynomial.
-    weight_type : {"precision", "frequency"}, default="precision"
-        Whether ``sample_weight`` holds inverse variances, in any unit, or counts of
-        repeated rows.
+    weight_type : {"precision", "absolute", "frequency"}, default="precision"
+        Whether ``sample_weight`` holds inverse variances in any unit, known inverse
+        variances in the unit of y, or counts of repeated rows.
 
     Attributes
     ----------
@@ -53,16 +62,20 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
     powers_ : ndarray of shape (n_terms, n_columns)
         The exponents of each term, in the order of ``PolynomialFeatures``.
     covariance_ : ndarray of shape (n_terms + 1, n_terms + 1)
-        Covariance of the intercept and the coefficients, in that order.
+        Covariance of the intercept and the coefficients, in that order, if the degree
+        is taken as given.
     noise_variance_ : float
         ``RSS / (n - n_terms - 1)``, for an observation of average precision.
     results_ : dict of ndarray
         One row a candidate: ``degree``, ``rss``, ``log_likelihood``, ``aic``,
-        ``aicc``, ``bic`` and ``weight``, the Akaike weight by ``criterion``.
+        ``aicc``, ``bic``, ``auto`` and ``weight``, the Akaike weight by ``criterion``.
     best_index_ : int
         The chosen row of ``results_``.
     x_range_ : ndarray of shape (2, n_columns)
         The least and the greatest value of each feature in ``fit``.
+    x_kinds_ : list of {"numbers", "dates", "zoned dates", "durations"}
+        What each column held. The attributes above count durations in seconds, and
+        dates in seconds since 1970.
     n_features_in_ : int
         Number of columns seen in ``fit``.
     feature_names_in_ : ndarray of shape (n_columns,)
@@ -82,11 +95,12 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
 
     def __init__(
         self,
-        criterion: str = "aicc",
+        criterion: str = "auto",
         *,
         min_degree: int = 0,
         max_degree: int = 10,
         interactions: bool = True,
+        fit_intercept: bool = True,
         average: bool = False,
         weight_type: str = "precision",
     ) -> None:
@@ -94,6 +108,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         self.min_degree = min_degree
         self.max_degree = max_degree
         self.interactions = interactions
+        self.fit_intercept = fit_intercept
         self.average = average
         self.weight_type = weight_type
 
@@ -103,7 +118,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         Parameters
         ----------
         X : array-like of shape (n_samples, n_features)
-            Training data, in any units.
+            Training data: numbers in any units, dates or durations.
         y : array-like of shape (n_samples,)
             The target.
         sample_weight : array-like of shape (n_samples,), default=None
@@ -116,10 +131,13 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         """
         with fitting(self):
             self._check_parameters()
-            X, y = validate_data(
-                self, X, y, dtype=[np.float64, np.float32], y_numeric=True
+            X, kinds = in_seconds(unmasked(X, "X"))
+            X = validate_data(self, X, dtype=[np.float64, np.float32])
+            y = read_response(X, y)
+            self.x_kinds_ = kinds or [NUMBERS] * X.shape[1]
+            sample = make_sample(
+                X, y, sample_weight, self.weight_type, self.fit_intercept
             )
-            sample = make_sample(X, y, sample_weight, self.weight_type)
             found = fit_degrees(
                 sample,
                 self.criterion,
@@ -127,19 +145,18 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
                 int(self.max_degree),
                 self.interactions,
             )
-            self.results_, self.best_index_ = found.results, found.best
-            self.degree_ = int(found.results["degree"][found.best])
-
+            if self.average and self.criterion != "auto":  # the textbook's mixture
+                found = found._replace(doubt=found.results["weight"])
             curve = make_curve(found, sample, self.average)
-            self.intercept_, self.coef_ = float(curve.raw_coef[0]), curve.raw_coef[1:]
-            self.powers_, self.covariance_ = curve.powers[1:], curve.raw_covariance
-            self.noise_variance_, self.x_range_ = curve.noise_variance, sample.x_range
-            self._basis, self._coef, self._spread = (
-                curve.basis,
-                curve.coef,
-                curve.spread,
-            )
-            self._dof, self._typical_weight = curve.dof, sample.user_weight
+        self.results_, self.best_index_ = found.results, found.best
+        self.degree_ = int(found.results["degree"][found.best])
+        self.intercept_, self.coef_ = float(curve.raw_coef[0]), curve.raw_coef[1:]
+        self.powers_, self.covariance_ = curve.powers[1:], curve.raw_covariance
+        _, self.noise_variance_, self._residual_dof = curve.given_degree
+        self.x_range_ = sample.x_range
+        self._basis, self._coef = curve.basis, curve.coef
+        self._spread, self._typical_variance, self._dof = curve.overall
+        self._typical_weight, self._noise_profile = sample.user_weight, sample.noise
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Array | tuple[Array, Array]:
@@ -162,7 +179,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         """
         X = self._check_new(X)
         if return_std:
-            return self._mean(X), np.sqrt(self._variance(X) + self.noise_variance_)
+            return self._mean(X), np.sqrt(self._variance(X) + self._noise(X, None))
         return self._mean(X)
 
     def predict_interval(
@@ -174,6 +191,8 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
     ) -> Array:
         """Return Student's t intervals, for new observations or for the curve.
 
+        They include the doubt about the degree, unless that was fixed.
+
         Parameters
         ----------
         X : array-like of shape (n_samples, n_features)
@@ -184,7 +203,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
             Whether to cover a new observation, or only its expected value.
         sample_weight : float or array-like of shape (n_samples,), default=None
             The precisions of the new observations, in the units of those given to
-            ``fit``; by default their mean.
+            ``fit``; by default, those of the training rows nearby.
 
         Returns
         -------
@@ -199,8 +218,10 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         X = self._check_new(X)
         variance = self._variance(X)
         if kind == "prediction":
-            variance += self._noise(sample_weight, len(X))
-        margin = stdtrit(self._dof, (1 + confidence) / 2) * np.sqrt(variance)
+            variance += self._noise(X, sample_weight)
+        margin = stdtrit(min(self._dof, 1e300), (1 + confidence) / 2) * np.sqrt(
+            variance
+        )
         mean = self._mean(X)
         return np.column_stack([mean - margin, mean + margin])
 
@@ -209,8 +230,9 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
     ) -> Array | tuple[Array, Array]:
         """Read x from new measurements of y, as on a calibration curve.
 
-        Needs one feature, and raises ValueError unless the fitted range of x holds
-        exactly one root for each measurement.
+        Needs one feature. Past the fitted range of x, the curve continues for half of
+        that range, or until it turns. Measurements with no single answer give NaN,
+        and one warning.
 
         Parameters
         ----------
@@ -226,67 +248,136 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         Returns
         -------
         x : ndarray of shape (n_samples,)
-            Where the curve equals y.
+            Where the curve equals y; dates or durations if it was fitted on those.
         std : ndarray of shape (n_samples,)
             Only if ``return_std``.
         """
-        check_is_fitted(self, "coef_")
-        if self.n_features_in_ != 1:
-            raise ValueError(
-                "inverse_predict needs one feature, but the model has"
-                f" {self.n_features_in_}."
-            )
+        self._check_one_feature("inverse_predict")
+        readings = np.atleast_1d(numeric(y, "y"))
         targets = check_array(
-            np.atleast_1d(y), dtype=np.float64, ensure_2d=False, input_name="y"
+            readings, dtype=np.float64, ensure_2d=False, input_name="y"
         )
         if targets.ndim > 1:
             targets = column_or_1d(targets)
         x, slope = invert(
             lambda x: self._mean(x[:, None]),
             len(self.coef_),
-            self.x_range_[:, 0],
+            self._domain(),
             targets,
         )
+        [kind] = self.x_kinds_ or [NUMBERS]
         if not return_std:
-            return x
-        variance = self._variance(x[:, None]) + self._noise(sample_weight, len(x))
-        return x, np.sqrt(variance) / np.abs(slope)
+            return from_seconds(x, kind)
+        variance = self._variance(x[:, None]) + self._noise(x[:, None], sample_weight)
+        with np.errstate(divide="ignore", invalid="ignore"):  # at a turning point
+            std = np.sqrt(variance) / np.abs(slope)
+        return from_seconds(x, kind), from_seconds(
+            std, NUMBERS if kind == NUMBERS else DURATIONS
+        )
+
+    def summary(self) -> str:
+        """Report the equation, each coefficient's error and p-value, and all degrees.
+
+        Returns
+        -------
+        str
+            Plain text, for ``print``.
+        """
+        check_is_fitted(self, "coef_")
+        return summarise(self, self._residual_dof, np.abs(self._coef[1:]).sum())
+
+    def to_polynomial(self) -> Polynomial:
+        """Return a one-feature curve as a NumPy polynomial, for derivatives and roots.
+
+        Returns
+        -------
+        numpy.polynomial.Polynomial
+            Its domain is the fitted range, so it takes x in the input's units.
+        """
+        self._check_one_feature("to_polynomial")
+        domain = self._domain()
+        _, _, nodes, scales = self._basis
+        curve = Polynomial(self._coef[-1:], domain)
+        x = Polynomial.identity(domain)
+        for term in range(len(self._coef) - 1, 0, -1):  # Horner's rule, Newton's form
+            curve = curve * (x - nodes[term]) * scales[term] + self._coef[term - 1]
+        return curve
+
+    def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "x_kinds_": None,  # so dates are read in the unit they come in, as then
+            "_noise_profile": None,
+            "_residual_dof": state.get("_dof"),
+            "_typical_variance": state.get("noise_variance_"),
+        }
 
     def _check_parameters(self) -> None:
-        check_option(self.criterion, "criterion", ("aicc", "aic", "bic"))
-        check_option(self.weight_type, "weight_type", ("precision", "frequency"))
+        check_option(self.criterion, "criterion", ("auto", "aicc", "aic", "bic"))
+        check_option(
+            self.weight_type, "weight_type", ("precision", "absolute", "frequency")
+        )
+        for name in ("interactions", "fit_intercept", "average"):
+            check_scalar(getattr(self, name), name, (bool, np.bool_))
         check_scalar(self.min_degree, "min_degree", Integral, min_val=0)
-        check_scalar(self.max_degree, "max_degree", Integral, min_val=0)
+        least = int(not self.fit_intercept)
+        check_scalar(self.max_degree, "max_degree", Integral, min_val=least)
         if self.min_degree > self.max_degree:
             raise ValueError(
                 f"min_degree={self.min_degree} is above max_degree={self.max_degree};"
                 " raise max_degree."
             )
-        check_scalar(self.interactions, "interactions", (bool, np.bool_))
-        check_scalar(self.average, "average", (bool, np.bool_))
+
+    def _check_one_feature(self, method: str) -> None:
+        check_is_fitted(self, "coef_")
+        if self.n_features_in_ != 1:
+            raise ValueError(
+                f"{method} needs one feature, but the model has {self.n_features_in_}."
+            )
 
     def _check_new(self, X: Any) -> Array:
         check_is_fitted(self, "coef_")
+        X, kinds = in_seconds(unmasked(X, "X")) if self.x_kinds_ else (X, [])
         checked: Array = validate_data(self, X, dtype=np.float64, reset=False)
+        for found, fitted in zip(
+            kinds or repeat(NUMBERS), self.x_kinds_ or [], strict=False
+        ):
+            if found != fitted:
+                raise ValueError(
+                    f"X holds {found} where the model was fitted on {fitted}. Convert"
+                    f" that column to {fitted}."
+                )
         return checked
 
+    def _domain(self) -> Array:
+        """Return the range over which a one-feature curve is known, never empty."""
+        low, high = self.x_range_[:, 0]
+        if not self.fit_intercept:
+            low, high = min(low, 0), max(high, 0)
+        return np.array([low, high if low < high else low + abs(low) + 1])
+
     def _mean(self, X: Array) -> Array:
-        mean = np.empty(len(X))
-        for rows, block in basis_blocks(self._basis, kernel_input(X.T)):
+        mean, basis = np.empty(len(X)), first_terms(self._basis, len(self._coef))
+        for rows, block in basis_blocks(basis, kernel_input(X.T)):
             np.matmul(self._coef, block, out=mean[rows])
         return mean
 
     def _variance(self, X: Array) -> Array:
+        if not self._dof:
+            raise ValueError(
+                f"Degree {self.degree_} uses up all the points, so no residual degrees"
+                " of freedom are left to estimate the noise. Add points, lower the"
+                " degree, or give known errors with weight_type='absolute'."
+            )
         variance = np.empty(len(X))
         for rows, block in basis_blocks(self._basis, kernel_input(X.T)):
             parts = self._spread @ block
             variance[rows] = np.einsum("ij,ij->j", parts, parts)
         return variance
 
-    def _noise(self, sample_weight: Any, n_samples: int) -> Array | float:
+    def _noise(self, X: Array, sample_weight: Any) -> Array | float:
         if sample_weight is None:
-            return self.noise_variance_
-        weights = check_weights(sample_weight, n_samples)
+            return self._typical_variance * relative_variance(self._noise_profile, X.T)
+        weights = check_weights(sample_weight, len(X))
         if not weights.all():
             raise ValueError("The sample_weight of a new observation must be positive.")
-        return self.noise_variance_ * (self._typical_weight / weights)
+        return self._typical_variance * (self._typical_weight / weights)

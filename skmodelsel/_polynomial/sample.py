@@ -3,9 +3,14 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import assert_all_finite, check_array
 
 from skmodelsel._jit import kernel_input
+from skmodelsel._polynomial.weights import (
+    NoiseProfile,
+    check_weights,
+    noise_profile,
+    soften_pins,
+)
 from skmodelsel._types import Array
 from skmodelsel._units import EPSILON, power_of_two_above
 from skmodelsel._validation import check_squarable
@@ -21,31 +26,18 @@ class Sample(NamedTuple):
     mean_weight: float  # the weight, among `weights`, of one observation
     user_weight: float  # the same in the user's units
     log_precision: float  # the weights' part of twice the log-likelihood
+    known_variance: float | None  # of one such observation
+    noise: NoiseProfile | None
     x_range: Array  # of shape (2, n_features)
     x_epsilon: float  # the precision in which X came
-    y_middle: float
+    has_intercept: bool
+    y_origin: float  # taken from y while it is factorised
     rounding: float  # the size of residual that rounding the inputs can explain
 
 
-def check_weights(sample_weight: Any, n_samples: int) -> Array:
-    """Return one weight a row, none of them negative."""
-    if np.isscalar(sample_weight):
-        sample_weight = np.full(n_samples, sample_weight)
-    weights: Array = check_array(
-        sample_weight,
-        dtype=np.float64,
-        ensure_2d=False,
-        ensure_non_negative=True,
-        input_name="sample_weight",
-    )
-    if weights.shape != (n_samples,):
-        raise ValueError(
-            f"sample_weight has shape {weights.shape}, but there are {n_samples} rows."
-        )
-    return weights
-
-
-def make_sample(X: Array, y: Array, sample_weight: Any, weight_type: str) -> Sample:
+def make_sample(
+    X: Array, y: Array, sample_weight: Any, weight_type: str, has_intercept: bool
+) -> Sample:
     """Drop rows of zero weight, and measure the rest."""
     weights, n = np.empty(0), float(len(y))
     mean_weight = user_weight = 1.0
@@ -61,17 +53,13 @@ def make_sample(X: Array, y: Array, sample_weight: Any, weight_type: str) -> Sam
         if weight_type == "frequency":
             n = float(weights.sum())
         else:
+            weights = soften_pins(weights)
             unit = power_of_two_above(weights.max())
             n, log_precision = float(len(y)), float(np.log(weights).sum())
             weights = weights / unit
             mean_weight = float(weights.mean())
             user_weight = mean_weight * unit
             log_precision -= n * np.log(user_weight)
-    if n <= 1:
-        raise ValueError(
-            "Too few rows: a fit and its variance need more than 1 sample, but there"
-            f" are n_samples={n:g}."
-        )
 
     x_epsilon, y_epsilon = (
         float(np.finfo(part.dtype).eps) if part.dtype == np.float32 else EPSILON
@@ -81,15 +69,17 @@ def make_sample(X: Array, y: Array, sample_weight: Any, weight_type: str) -> Sam
     y = kernel_input(y.astype(np.float64, copy=False))
     x_range = np.array([columns.min(axis=1), columns.max(axis=1)])
     y_range = np.array([y.min(), y.max()])
-    assert_all_finite(y_range, input_name="y")  # None has only now become NaN
     check_squarable(y_range)
     low, high = y_range.tolist()
+    if not has_intercept:
+        low, high = min(low, 0.0), max(high, 0.0)
     # An error in x of one part in its range moves y by about one part in its own.
     widths, sizes = x_range[1] - x_range[0], np.abs(x_range).max(axis=0)
     is_resolved = widths > 1e3 * x_epsilon * sizes
     coarseness = (sizes[is_resolved] / widths[is_resolved]).max(initial=0.0)
     rounding = (y_epsilon + EPSILON) * max(-low, high)
     rounding += (high - low) * (64 * EPSILON + 2 * x_epsilon * coarseness)
+    is_uneven = sample_weight is not None and weight_type != "frequency"
     return Sample(
         columns=columns,
         y=y,
@@ -98,8 +88,11 @@ def make_sample(X: Array, y: Array, sample_weight: Any, weight_type: str) -> Sam
         mean_weight=mean_weight,
         user_weight=user_weight,
         log_precision=log_precision,
+        known_variance=1 / user_weight if weight_type == "absolute" else None,
+        noise=noise_profile(columns, weights, mean_weight) if is_uneven else None,
         x_range=x_range,
         x_epsilon=x_epsilon,
-        y_middle=(low + high) / 2,
+        has_intercept=has_intercept,
+        y_origin=(low + high) / 2 if has_intercept else 0.0,
         rounding=max(rounding, 1e-153),
     )

@@ -23,7 +23,7 @@ class Terms(NamedTuple):
 
 
 def exclusive_pairs(
-    columns: Array, max_powers: tuple[int, ...], max_terms: int
+    columns: Array, origin: Array, max_powers: tuple[int, ...], max_terms: int
 ) -> frozenset[tuple[int, int]]:
     """Return the pairs of flags that are never both set, as in a one-hot code.
 
@@ -32,9 +32,7 @@ def exclusive_pairs(
     flags = [feature for feature, power in enumerate(max_powers) if power == 1]
     if not 1 < len(flags) < max_terms:  # no pairs, or no room for even degree one
         return frozenset()
-    is_set = (columns[flags] > columns[flags].min(axis=1, keepdims=True)).astype(
-        np.float32
-    )
+    is_set = (columns[flags] != origin[flags, None]).astype(np.float32)
     pairs = np.argwhere(np.triu(is_set @ is_set.T == 0)).tolist()
     return frozenset((flags[first], flags[second]) for first, second in pairs)
 

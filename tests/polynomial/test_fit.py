@@ -1,10 +1,12 @@
 import mpmath
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import norm
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -74,7 +76,8 @@ def test_criteria_on_ten_points():
         results["weight"],
         np.exp(-results["aic"] / 2) / np.exp(-results["aic"] / 2).sum(),
     )
-    assert_array_equal(PolynomialAICRegressor().fit(X, y).results_["degree"], range(7))
+    by_aicc = PolynomialAICRegressor("aicc").fit(X, y)
+    assert_array_equal(by_aicc.results_["degree"], range(7))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,7 @@ def test_units_of_x(offset, unit):
     st.integers(0, 5),
     st.sampled_from([12, 3000]),
     st.sampled_from([1e-100, 1, 1e100]),
-    st.sampled_from(["aic", "aicc", "bic"]),
+    st.sampled_from(["auto", "aic", "aicc", "bic"]),
 )
 def test_exact_data_give_the_lowest_exact_degree(seed, degree, n, unit, criterion):
     rng = np.random.default_rng(seed)
@@ -114,7 +117,7 @@ def test_exact_data_give_the_lowest_exact_degree(seed, degree, n, unit, criterio
     st.integers(2, 25),
     st.integers(1, 3),
     st.booleans(),
-    st.sampled_from(["aic", "aicc"]),
+    st.sampled_from(["auto", "aic", "aicc"]),
 )
 def test_tiny_tied_data_are_fitted_by_least_squares(seed, n, p, average, criterion):
     rng = np.random.default_rng(seed)
@@ -210,8 +213,8 @@ def test_warnings_at_limits():
     with pytest.warns(UserWarning, match="max_degree=1 itself won"):
         PolynomialAICRegressor(max_degree=1).fit(X, y)
     with pytest.warns(UserWarning, match="anything but a constant"):
-        assert PolynomialAICRegressor().fit(X[:3], y[:3]).intercept_ == pytest.approx(
-            y[:3].mean()
+        assert PolynomialAICRegressor().fit(X[:2], y[:2]).intercept_ == pytest.approx(
+            y[:2].mean()
         )
     with pytest.warns(RuntimeWarning, match="overflows"):
         tiny = PolynomialAICRegressor().fit(1e-200 * X, y)
@@ -229,9 +232,10 @@ def test_warnings_at_limits():
         ({"criterion": "AIC"}, (9, 1), None, "criterion"),
         ({"weight_type": "count"}, (9, 1), None, "weight_type"),
         ({"min_degree": 11}, (9, 1), None, "above max_degree"),
-        ({"min_degree": 8}, (9, 1), None, "needs more rows"),
+        ({"min_degree": 9}, (9, 1), None, "needs more rows"),
         ({"min_degree": 5}, (9, 50), None, "interactions=False"),
         ({}, (1, 1), None, "Too few rows"),
+        ({"fit_intercept": False, "max_degree": 0}, (9, 1), None, "max_degree"),
         ({}, (3, 1), [1, -1, 1], "Negative"),
         ({}, (3, 1), [0, 0, 0], "zero"),
         ({}, (3, 1), [1, 1], "shape"),
@@ -258,3 +262,101 @@ def test_single_precision_rounding_is_not_fitted(seed):
     X = np.column_stack([x, 1.8 * x + 32]).astype(np.float32)
     model = PolynomialAICRegressor().fit(X, (2 * x + 1).astype(np.float32))
     assert_allclose(model.coef_, [2, 0], atol=1e-5)
+
+
+@pytest.mark.parametrize("n_features", [1, 2])
+@pytest.mark.parametrize("offset", [0, 50])
+def test_through_the_origin_equals_statsmodels(n_features, offset):
+    rng = np.random.default_rng(0)
+    X = offset + rng.uniform(0, 4, (60, n_features))
+    y, weights = X[:, 0] * X[:, -1] + rng.normal(0, 0.1, 60), rng.uniform(1, 9, 60)
+    design = PolynomialFeatures(2, include_bias=False).fit_transform(X)
+    peer = sm.WLS(y, design, weights).fit(method="qr")
+    model = fixed(2, fit_intercept=False).fit(X, y, weights)
+    assert model.intercept_ == 0 == model.predict(0 * X[:1])[0]
+    assert_allclose(model.coef_, peer.params, rtol=1e-6)
+    assert_allclose(model.covariance_[1:, 1:], peer.cov_params(), rtol=1e-6)
+    assert_allclose(model.results_["aic"], peer.aic + 2)
+    assert_allclose(
+        model.predict_interval(X, sample_weight=weights),
+        peer.get_prediction(design, weights=weights).conf_int(obs=True),
+    )
+    assert PolynomialAICRegressor(fit_intercept=False).fit(X, y, weights).degree_ == 2
+
+
+@pytest.mark.parametrize("n", [4, 20])
+def test_known_errors_equal_polyfit(n):
+    x, y, sigma = np.random.default_rng(0).uniform(1, 2, (3, n))
+    model = fixed(3, weight_type="absolute").fit(x[:, None], y, sigma**-2)
+    coef, covariance = np.polyfit(x, y, 3, w=1 / sigma, cov="unscaled")
+    assert_allclose([model.intercept_, *model.coef_], coef[::-1], rtol=1e-6)
+    assert_allclose(model.covariance_, covariance[::-1, ::-1], rtol=1e-5)
+    fitted, design = model.predict(x[:, None]), np.vander(x, 4)
+    log_likelihood = norm.logpdf(y, fitted, sigma).sum()
+    assert_allclose(model.results_["aicc"], -2 * log_likelihood + 2 * 4)
+    leverage = np.square(np.linalg.qr(design / sigma[:, None])[0]).sum(axis=1)
+    assert_allclose(
+        model.predict_interval(x[:, None], sample_weight=sigma**-2)[:, 1] - fitted,
+        norm.ppf(0.975) * sigma * np.sqrt(1 + leverage),
+    )
+
+
+@pytest.mark.parametrize(("sigma", "degree"), [(0.001, 2), (0.3, 1), (10, 0)])
+@pytest.mark.filterwarnings("ignore:The data have too few")
+def test_known_errors_decide_what_counts_as_a_bend(sigma, degree):
+    model = PolynomialAICRegressor(weight_type="absolute")
+    assert model.fit([[0], [1], [2]], [0, 1, 2.1], sigma**-2).degree_ == degree
+
+
+@pytest.mark.parametrize("degree", [0, 1, 4])
+def test_a_fixed_degree_may_use_all_the_points(degree):
+    X, y = make_noisy_sine(degree + 1, random_state=0)
+    model = fixed(degree).fit(X, y)
+    assert_allclose(model.predict(X), y)
+    assert "errors are unknown" in model.summary()
+    with pytest.raises(ValueError, match="uses up all the points"):
+        model.predict_interval(X)
+    with pytest.raises(ValueError, match="uses up all the points"):
+        model.predict(X, return_std=True)
+
+
+def test_one_standard_through_the_origin():
+    model = fixed(1, fit_intercept=False).fit([[4]], [10])
+    assert_allclose(model.inverse_predict([5, 10]), [2, 4])
+
+
+@pytest.mark.parametrize("weight", [1e15, 1e30, 1e200])
+@pytest.mark.parametrize("pinned", [[0], [17], [0, 29]])
+def test_huge_weights_pin_the_curve(weight, pinned):
+    x = np.linspace(0, 1, 30)
+    y = 1 + x - 3 * x**2 + np.random.default_rng(0).normal(0, 0.01, 30)
+    weights = np.ones(30)
+    weights[pinned] = weight
+    model = PolynomialAICRegressor().fit(x[:, None], y, weights)
+    assert model.degree_ == 2
+    coef, _ = exact_fit(x, y, weights, 2)
+    assert_allclose([model.intercept_, *model.coef_], coef, rtol=1e-8)
+
+
+@pytest.mark.parametrize("average", [False, True])
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (2000, 25), (1.7e9, 1e7)])
+def test_numpy_polynomial_and_printed_equation(offset, unit, average):
+    X, y = make_noisy_sine(40, noise=0.5, random_state=0)
+    X = offset + unit * X
+    model = PolynomialAICRegressor(average=average, max_degree=4).fit(X, y)
+    assert_allclose(model.to_polynomial()(X[:, 0]), model.predict(X), atol=1e-12)
+    equation = model.summary().splitlines()[0].removeprefix("y = ")
+    printed = eval(equation.replace(" x", " * x").replace("^", "**"), {"x": X[:, 0]})
+    assert_allclose(printed, model.predict(X), atol=1e-3)
+
+
+def test_summary_equals_statsmodels():
+    X, y = make_noisy_sine(30, random_state=0)
+    peer = sm.OLS(y, X ** np.arange(4)).fit()
+    model = PolynomialAICRegressor().fit(pd.DataFrame(X, columns=["dose (mg)"]), y)
+    lines = model.summary().splitlines()
+    assert lines[1] == "where x is dose (mg)"
+    rows = [line.split()[1:] for line in lines if line.startswith(("intercept", "x"))]
+    expected = np.transpose([peer.params, peer.bse, peer.pvalues])
+    assert_allclose(np.array(rows, dtype=float), expected, rtol=0.05)
+    assert sum(line.startswith("3 *") for line in lines) == 1

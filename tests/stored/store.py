@@ -19,6 +19,8 @@ ESTIMATORS = [
     *map(sk.LassoPathSelector, CRITERIA),
     *map(sk.LassoPathRegressor, CRITERIA),
     *map(sk.PolynomialAICRegressor, CRITERIA[:3]),
+    sk.PolynomialAICRegressor(),
+    sk.PolynomialAICRegressor(fit_intercept=False, weight_type="absolute"),
     sk.PolynomialAICRegressor(average=True, weight_type="frequency"),
 ]
 RANDOM = np.random.RandomState(0)  # whose stream, unlike a Generator's, is frozen

@@ -42,6 +42,8 @@ def test_estimators_can_be_plotted(stored):
                 estimator, inputs(estimator), Y, ax=Figure().subplots()
             )
             assert_allclose(display.fit, estimator.predict(display.grid[:, None]))
+            assert_allclose(estimator.to_polynomial()(display.grid), display.fit)
+            assert f"{estimator.degree_} *" in estimator.summary()
         elif isinstance(estimator, sms.LassoPathSelector | sms.LassoPathRegressor):
             display = sms.LassoPathDisplay.from_estimator(
                 estimator, X, Y, ax=Figure().subplots()
