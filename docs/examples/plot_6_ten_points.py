@@ -1,10 +1,11 @@
 """
-Ten points: where AIC fails, and AICc does not
-==============================================
+Ten points: where AIC fails
+===========================
 
 Which degree suits ten noisy points of a sine? AIC assumes many more points than
-parameters, and ten points show what happens otherwise. The seed is one of those that
-show every effect at once; over many, AICc picks the cubic two times in three.
+parameters, and ten points show what happens otherwise. That is why the estimator's
+default is not plain AIC, which you get with ``criterion="aic"``. The seed is one of
+those that show every effect at once.
 """
 
 # sphinx_gallery_thumbnail_number = 3
@@ -45,11 +46,25 @@ for degree, ax in zip(range(1, 8), axes.flat, strict=False):
 _ = CriterionDisplay.from_estimator(capped, ax=axes[1, 3])
 
 # %%
-# AICc chooses the cubic
-# ----------------------
-# The correction grows quickly as the parameters use up the points.
+# AICc and the default choose the cubic
+# -------------------------------------
+# AICc adds a correction that grows quickly as the parameters use up the points. The
+# default, "auto", is AICc with a safeguard, and here the two agree.
 model = PolynomialAICRegressor().fit(X, y)
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 4), layout="constrained")
+CriterionDisplay.from_estimator(PolynomialAICRegressor("aicc").fit(X, y), ax=left)
 CriterionDisplay.from_estimator(model, ax=left)
-PolynomialFitDisplay.from_estimator(model, X, y, ax=right)
+_ = PolynomialFitDisplay.from_estimator(model, X, y, ax=right)
+
+# %%
+# Five points: where AICc fails too
+# ---------------------------------
+# On five points the correction forbids any curve, however clean the data. The default
+# also weighs each degree by a Bayes factor, which needs no correction.
+X, y = np.arange(5)[:, None], [0.01, 0.52, 0.86, 1.07, 1.12]
+_, axes = plt.subplots(1, 2, figsize=(10, 4), sharey=True, layout="constrained")
+for criterion, ax in zip(["aicc", "auto"], axes, strict=True):
+    model = PolynomialAICRegressor(criterion).fit(X, y)
+    PolynomialFitDisplay.from_estimator(model, X, y, ax=ax)
+    ax.set(title=criterion)
 plt.show()

@@ -25,18 +25,24 @@ def noise_of(signal):
 
 
 readings = pd.Series(rng.normal(response, noise_of(response)), name="absorbance")
-curve = PolynomialAICRegressor().fit(standards, readings, noise_of(readings) ** -2)
-
-unknowns = np.array([0.3, 0.65, 0.95])
-found, errors = curve.inverse_predict(
-    unknowns, return_std=True, sample_weight=noise_of(unknowns) ** -2
-)
-for reading, value, error in zip(unknowns, found, errors, strict=True):
-    print(f"absorbance {reading:.2f}: {value:5.2f} +- {error:.2f} mg/L")
+curve = PolynomialAICRegressor().fit(standards, readings, noise_of(response) ** -2)
+print(curve.summary())
 
 # %%
-# The same reading error costs more where the curve is flatter. The wider band is for
-# a reading of average weight.
+# Reading back the standards checks the curve. Half of the blanks, and of the top
+# standard's readings, lie outside its range; they are read from its continuation.
+recovered = standards.assign(found=curve.inverse_predict(readings))
+print(recovered.groupby(standards.columns[0])["found"].agg(["mean", "std"]).round(2))
+
+# %%
+# Each unknown takes its precision from the standards near it. The first is a blank.
+unknowns = np.array([-0.01, 0.3, 0.65, 0.95])
+found, errors = curve.inverse_predict(unknowns, return_std=True)
+for reading, value, error in zip(unknowns, found, errors, strict=True):
+    print(f"absorbance {reading:5.2f}: {value:5.2f} +- {error:.2f} mg/L")
+
+# %%
+# The same reading error costs more where the curve is flatter.
 ax = PolynomialFitDisplay.from_estimator(curve, standards, readings).ax_
 ax.errorbar(
     found,
