@@ -24,7 +24,7 @@ def summarise(model: Any, residual_dof: float, variation: float) -> str:
     terms = ["", *(_monomial(symbols, powers) for powers in model.powers_)]
     coef = np.array([model.intercept_, *model.coef_])
     errors = np.sqrt(model.covariance_.diagonal())
-    if not model.fit_intercept:
+    if not model.fit_intercept and len(terms) > 1:
         terms, coef, errors = terms[1:], coef[1:], errors[1:]
     with np.errstate(divide="ignore", invalid="ignore"):  # exact fits, aliased terms
         p_values = 2 * stdtr(residual_dof, -np.abs(coef / errors))

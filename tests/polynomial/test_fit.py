@@ -360,3 +360,9 @@ def test_summary_equals_statsmodels():
     expected = np.transpose([peer.params, peer.bse, peer.pvalues])
     assert_allclose(np.array(rows, dtype=float), expected, rtol=0.05)
     assert sum(line.startswith("3 *") for line in lines) == 1
+
+
+def test_too_few_rows_for_a_plane_through_the_origin():
+    with pytest.warns(UserWarning, match="too few rows"):
+        model = PolynomialAICRegressor(fit_intercept=False).fit(np.eye(3), [1, 2, 3])
+    assert model.summary().startswith("y = 0\n")
