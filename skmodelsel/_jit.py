@@ -14,16 +14,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function, *, reorder_sums: bool = False) -> Function:
     """Compile a function on first use, cached on disk and free of the GIL.
 
-    Kernels that call each other must share a file: the cache does not notice an
-    edit to any other.
+    The cache does not notice an edit to any other file, so a kernel takes the
+    functions and tunable constants that it uses from its own, or as arguments.
     """
     options: dict[str, Any] = {
         "nogil": True,
         "error_model": "numpy",
         "fastmath": {"reassoc", "contract"} if reorder_sums else False,
-        "no_cfunc_wrapper": True,
-        # Callers allocate, so kernels need no reference counts: a third less compiling.
-        "_nrt": False,
     }
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))

@@ -1,5 +1,6 @@
 """The documented code, and life in a restricted environment."""
 
+import ast
 import os
 import re
 import shutil
@@ -69,3 +70,26 @@ def test_without_a_writable_cache(tmp_path):
     result = run(code, tmp_path, HOME=blocked, XDG_CACHE_HOME=blocked)
     assert result.stdout.strip() == f"2.0 {package / '__init__.py'}", result.stderr
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_kernels_import_nothing_that_their_cache_would_freeze():
+    sources = [
+        file.read_text() for file in Path(skmodelsel.__file__).parent.rglob("*.py")
+    ]
+    n_kernels = 0
+    for tree in map(ast.parse, sources):
+        imported = {
+            alias.name
+            for node in tree.body
+            if isinstance(node, ast.ImportFrom) and "skmodelsel" in node.module
+            for alias in node.names
+        }
+        for node in tree.body:
+            if any(
+                "kernel" in ast.dump(d) for d in getattr(node, "decorator_list", [])
+            ):
+                n_kernels += 1
+                parts = [part for line in node.body for part in ast.walk(line)]
+                names = {part.id for part in parts if isinstance(part, ast.Name)}
+                assert names & imported <= {"EPSILON"}  # a fact of float64
+    assert n_kernels > 20

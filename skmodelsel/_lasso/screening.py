@@ -3,7 +3,6 @@
 import numpy as np
 
 from skmodelsel._jit import kernel, summing_kernel
-from skmodelsel._lasso.homotopy import NOISE
 from skmodelsel._types import Array
 
 
@@ -55,10 +54,12 @@ def bound_excess(
 
 @kernel
 def rounding_slack(
-    correlations: Array, penalties: Array, norms: Array, members: Array
+    correlations: Array, penalties: Array, norms: Array, members: Array, slack: float
 ) -> float:
-    """Return how far outsiders may pass the penalty: twice as far as members do."""
-    slack = NOISE
+    """Return how far outsiders may pass the penalty: twice as far as members do.
+
+    The result is at least `slack`.
+    """
     for knot in range(len(penalties)):
         for column in members:
             excess = abs(correlations[knot, column]) - penalties[knot]

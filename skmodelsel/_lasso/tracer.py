@@ -134,7 +134,9 @@ class Tracer:
         worst[members] = 0.0
         suspects = (worst > 0).nonzero()[0]
         if len(suspects):
-            slack = rounding_slack(sampled, penalties[checkpoints], norms, members)
+            slack = rounding_slack(
+                sampled, penalties[checkpoints], norms, members, NOISE
+            )
             excess = np.abs(columns.correlations(residuals[1:], suspects))
             excess -= penalties[1:, None]
             excess /= norms[suspects]
