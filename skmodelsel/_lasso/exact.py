@@ -1,5 +1,6 @@
 """The public entry to the solver."""
 
+import warnings
 from dataclasses import replace
 from numbers import Integral
 
@@ -25,7 +26,8 @@ def exact_lasso_path(
 
     The objective is ``||y - X b||^2 / (2 n) + alpha * ||b||_1``. Nothing is centred
     or scaled. Ties and linearly dependent columns are handled; where the solution
-    is not unique, the path holds one of the solutions.
+    is not unique, the path holds one of the solutions. Where nearly dependent
+    columns use up float64's precision, the path ends there, with a warning.
 
     Parameters
     ----------
@@ -71,8 +73,17 @@ def exact_lasso_path(
     if not matrix.flags.forc:  # BLAS takes either order, but no other strides
         matrix = np.ascontiguousarray(matrix)
 
-    [path] = trace([Tracer(Columns(matrix), target, float(alpha_min))], max_features)
-    return path if max_features is None else _cut(path, max_features)
+    tracer = Tracer(Columns(matrix), target, float(alpha_min))
+    [traced] = trace([tracer], max_features)
+    path = traced if max_features is None else _cut(traced, max_features)
+    if tracer.finished and path.alphas[-1] == traced.alphas[-1] > alpha_min:
+        warnings.warn(
+            f"The path ends at alpha={path.alphas[-1]:.3g}. Below that, the active"
+            " columns are too nearly dependent for float64's precision.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return path
 
 
 def _cut(path: LassoPath, max_features: int) -> LassoPath:

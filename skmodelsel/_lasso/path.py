@@ -66,7 +66,7 @@ class LassoPath:
         if not alpha >= self.alphas[-1]:
             raise ValueError(
                 f"alpha={alpha} is not on the path, which ends at {self.alphas[-1]}. "
-                "A lower alpha_min or a higher max_features takes it further."
+                "A lower alpha_min or a higher max_features may take it further."
             )
         coef = np.zeros(self.n_features)
         at_alpha = interpolate(self.alphas, self.values, np.array([alpha]))

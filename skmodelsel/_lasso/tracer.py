@@ -14,6 +14,10 @@ from skmodelsel._units import power_of_two_above
 
 CANDIDATES_PER_KNOT = 4
 CHECKPOINTS_PER_BATCH = 4
+# Coefficients that cancel this many times the size of y can have lost their meaning.
+RISKY_SIZE = 1e3
+# The exact path's RSS never rises; a rise of this share of y's is past rounding.
+UNSOUND_RISE = 1e-8
 
 
 class Batch(NamedTuple):
@@ -58,7 +62,8 @@ class Tracer:
         first = sizes.max(where=sizes > NOISE * columns.norms, initial=0.0)
         self._penalty = max(float(first), self._end)
         self._accept(correlation, self._penalty)
-        self._stalled = False
+        self._stalled = self._is_out_of_precision = False
+        self._least_rss = np.inf
         # A candidate costs products with the others; a batch costs a pass over X.
         self._n_candidates = min(max(96, int(3 * len(sizes) ** 0.5)), 192)
         self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT
@@ -72,8 +77,8 @@ class Tracer:
 
     @property
     def finished(self) -> bool:
-        """Whether the path has reached its end."""
-        return self._penalty <= self._end
+        """Whether the path has reached its end, or the end of float64's precision."""
+        return self._penalty <= self._end or self._is_out_of_precision
 
     def advance(self) -> None:
         """Extend the path by up to one batch of knots."""
@@ -94,6 +99,7 @@ class Tracer:
             self._correlation = state.correlation
         else:
             n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
+        n_new = self._count_sound(coefs[: n_new + 1], members)
         self._stalled = n_new == 0
         if n_new:
             penalties, coefs = penalties[1 : n_new + 1], coefs[1 : n_new + 1]
@@ -150,6 +156,18 @@ class Tracer:
         self._accept(sampled[-1], penalties[-1])
         return last
 
+    def _count_sound(self, coefs: Array, members: Array) -> int:
+        """Return how many new knots come before the RSS first rises."""
+        if np.abs(coefs[-1]) @ self._columns.norms[members] < RISKY_SIZE:
+            return len(coefs) - 1
+        used = coefs.any(axis=0)
+        fitted = coefs[:, used] @ self._columns.vectors(members[used])
+        rss = np.square(self._y - fitted).sum(axis=1)
+        least = np.minimum(np.minimum.accumulate(rss), self._least_rss)
+        is_sound = rss <= least + UNSOUND_RISE
+        self._least_rss, self._is_out_of_precision = least[-1], not is_sound.all()
+        return int(np.append(is_sound[1:], False).argmin())
+
     def _accept(self, correlation: Array, penalty: float) -> None:
         """Keep a knot's correlations, and how near each column is to entering."""
         self._correlation = correlation
@@ -167,7 +185,7 @@ class Tracer:
         """Return the path so far."""
         penalties, used, _ = zip(*self._batches, strict=True)
         alphas = np.concatenate(penalties) * self._alpha_unit
-        if self.finished:
+        if self._penalty <= self._end:
             alphas[-1] = self._alpha_min
         features = np.unique(np.concatenate(used))
         values = np.zeros((len(features), len(alphas)))

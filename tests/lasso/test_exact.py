@@ -1,4 +1,5 @@
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import hadamard
 from sklearn.linear_model import Lasso, lars_path
+from sklearn.preprocessing import scale
 
 from skmodelsel import exact_lasso_path
 from tests.oracles import optimality_gap
@@ -16,9 +18,13 @@ from tests.samples import linear
 SEEDS = st.integers(0, 2**32 - 1)
 
 
-def assert_optimal(X, y, tolerance):
-    path = exact_lasso_path(X, y)
-    assert path.alphas[-1] == 0
+def assert_optimal(X, y, tolerance, may_end_early=False):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        path = exact_lasso_path(X, y)
+    assert len(caught) == (path.alphas[-1] > 0) <= may_end_early
+    assert path.alphas[-1] <= 1e-5 * path.alphas[0]
+    rss = np.square(y[:, None] - X @ path.coefs).sum(axis=0)
+    assert np.diff(rss, prepend=rss[0]).max() <= 1e-7 * rss[0]
     assert (np.diff(path.alphas) <= 0).all()
     size = np.linalg.norm(X, axis=0).max() * np.linalg.norm(y) / len(y)
     assert optimality_gap(X, y, path) <= tolerance * size
@@ -54,7 +60,7 @@ def test_nearly_low_rank(seed, rank, p, digits):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(20, rank)) @ rng.normal(size=(rank, p))
     assert_optimal(
-        X + 10**-digits * rng.normal(size=X.shape), rng.normal(size=20), 1e-7
+        X + 10**-digits * rng.normal(size=X.shape), rng.normal(size=20), 1e-7, True
     )
 
 
@@ -160,3 +166,13 @@ def test_any_layout_and_sparse_storage():
 def test_errors(X, y, options, message):
     with pytest.raises(ValueError, match=message):
         exact_lasso_path(X, y, **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("p", [60, 400])
+def test_smooth_dictionaries_end_where_precision_does(p, seed):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(size=(120, 1))
+    y = np.sin(7 * x[:, 0]) + 0.1 * rng.normal(size=120)
+    for X in (x ** np.arange(1, p + 1), np.exp(-20 * (x - np.linspace(0, 1, p)) ** 2)):
+        assert_optimal(scale(X), y - y.mean(), 1e-7, may_end_early=True)
