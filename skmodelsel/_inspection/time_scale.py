@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_array, check_consistent_length
 
+from skmodelsel._data.target import Target, read_target
 from skmodelsel._inspection.canvas import axes_or_new, literal
 from skmodelsel._inspection.steps import LASSOS, WAVELETS, split_at, transform_through
 from skmodelsel._inspection.table import describe_selection
-from skmodelsel._selection.target import Target, read_target
 from skmodelsel._types import Array, Table
 
 MAX_NAMED_FEATURES = 25

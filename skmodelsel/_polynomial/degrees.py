@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel import _criteria
+from skmodelsel._criteria import formulas
 from skmodelsel._polynomial import evidence
 from skmodelsel._polynomial.basis import Basis, leja_points, make_basis
 from skmodelsel._polynomial.leverage import mean_leverage
@@ -62,8 +62,8 @@ def fit_degrees(
         )
     leverage = mean_leverage(basis, fits, sample)[ranks]
     results, doubt = _rate_degrees(degrees, ranks, leverage, fits, sample)
-    results["weight"] = _criteria.akaike_weights(results[criterion])
-    best = _criteria.best_index(results[criterion], degrees)
+    results["weight"] = formulas.akaike_weights(results[criterion])
+    best = formulas.best_index(results[criterion], degrees)
     if best == len(degrees) - 1 and min_degree < max_degree:
         _warn_at_limit(degrees[best], max_degree, terms.is_cut_short, max_terms)
     return Candidates(terms, basis, fits, ranks, leverage, results, doubt, best)
@@ -116,10 +116,10 @@ def _rate_degrees(
     n, variance, null = sample.n, sample.known_variance, int(sample.has_intercept)
     floored = np.maximum(fits.rss / sample.mean_weight, n * sample.rounding**2)
     rss, k = floored[ranks], ranks if variance else ranks + 1
-    deviance = _criteria.gaussian_deviance(rss, n, variance) - sample.log_precision
-    aic = _criteria.aic(deviance, k)
+    deviance = formulas.gaussian_deviance(rss, n, variance) - sample.log_precision
+    aic = formulas.aic(deviance, k)
     # The correction is for estimating the variance, which is then a parameter too.
-    aicc = aic if variance else _criteria.aicc(deviance, k, n)
+    aicc = aic if variance else formulas.aicc(deviance, k, n)
     if variance:
         explained = (floored[null] - rss) / variance
         factor = evidence.bayes_factor_at_known_variance(explained, ranks - null)
@@ -133,10 +133,10 @@ def _rate_degrees(
         "log_likelihood": -deviance / 2,
         "aic": aic,
         "aicc": aicc,
-        "bic": _criteria.bic(deviance, k, n),
+        "bic": formulas.bic(deviance, k, n),
         "auto": auto - auto[0] + aic[0],
     }
-    return results, _criteria.akaike_weights(doubt)
+    return results, formulas.akaike_weights(doubt)
 
 
 def _warn_at_limit(

@@ -8,22 +8,22 @@ import numpy as np
 from sklearn.base import is_classifier
 from sklearn.utils import Tags, check_scalar
 
-from skmodelsel._data.inputs import read_features
-from skmodelsel._estimator import Estimator
-from skmodelsel._selection.choice import Choice
-from skmodelsel._selection.estimator_risk import (
+from skmodelsel._criteria.choice import Choice
+from skmodelsel._criteria.estimator_risk import (
     EstimatorRisk,
     check_model,
     neighbors_for,
 )
-from skmodelsel._selection.folds import class_balancer, make_folds
-from skmodelsel._selection.information import choose_by_information
-from skmodelsel._selection.inputs import X_CHECKS, check_rows, densify
-from skmodelsel._selection.minimum_risk import MinimumRisk, Risk
-from skmodelsel._selection.neighbor_risk import NeighborRisk
-from skmodelsel._selection.noise import estimate_noise_variance
-from skmodelsel._selection.problem import Problem
-from skmodelsel._selection.target import read_target
+from skmodelsel._criteria.information import choose_by_information
+from skmodelsel._criteria.minimum_risk import MinimumRisk, Risk
+from skmodelsel._criteria.neighbor_risk import NeighborRisk
+from skmodelsel._criteria.noise import estimate_noise_variance
+from skmodelsel._criteria.study import Problem
+from skmodelsel._data.folds import class_balancer, make_folds
+from skmodelsel._data.inputs import read_features
+from skmodelsel._data.target import read_target
+from skmodelsel._data.training import X_CHECKS, check_rows, densify
+from skmodelsel._estimator import Estimator
 from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_option, check_real
 

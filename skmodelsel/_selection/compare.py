@@ -9,17 +9,17 @@ from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.utils import check_array, indexable
 
-from skmodelsel._data.inputs import numeric, unmasked
-from skmodelsel._selection.base import CRITERIA, LassoPathEstimator
-from skmodelsel._selection.estimator_risk import (
+from skmodelsel._criteria.estimator_risk import (
     check_model,
     held_out_score,
     neighbors_for,
 )
-from skmodelsel._selection.folds import Fold, make_folds
-from skmodelsel._selection.inputs import X_CHECKS, check_rows
+from skmodelsel._data.folds import Fold, make_folds
+from skmodelsel._data.inputs import numeric, unmasked
+from skmodelsel._data.target import Target, read_target
+from skmodelsel._data.training import X_CHECKS, check_rows
+from skmodelsel._selection.base import CRITERIA, LassoPathEstimator
 from skmodelsel._selection.selector import LassoPathSelector
-from skmodelsel._selection.target import Target, read_target
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 from skmodelsel._validation import check_option

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._criteria.choice import Choice
+from skmodelsel._criteria.study import Problem
 from skmodelsel._data.inputs import read_features
 from skmodelsel._estimator import fitting
 from skmodelsel._selection.base import LassoPathEstimator
-from skmodelsel._selection.choice import Choice
-from skmodelsel._selection.problem import Problem
 from skmodelsel._types import Array
 
 

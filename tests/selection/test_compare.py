@@ -13,9 +13,9 @@ from skmodelsel import (
     LassoPathSelector,
     compare_criteria,
 )
-from skmodelsel._selection import problem
+from skmodelsel._criteria import study as problem
+from tests.data.test_folds import patients
 from tests.samples import classes, linear
-from tests.selection.test_folds import patients
 from tests.selection.test_selector import CRITERIA
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from skmodelsel._selection.folds import Fold
-from skmodelsel._selection.neighbor_kernels import Scratch, neighbor_losses
-from skmodelsel._selection.target import Target
+from skmodelsel._criteria.neighbor_kernels import Scratch, neighbor_losses
+from skmodelsel._data.folds import Fold
+from skmodelsel._data.target import Target
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from skmodelsel._data.scaling import Scaling
 from skmodelsel._lasso.path import LassoPath, interpolate
-from skmodelsel._selection.design import Scaling
 from skmodelsel._types import Array
 
 SAME_KNOT = 1e-11

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skmodelsel._data.scaling import Scaling, centred_copy
 from skmodelsel._lasso.columns import Columns
+from skmodelsel._lasso.joint_path import ResponsePath
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.tracer import Tracer, trace
-from skmodelsel._selection.design import Scaling, centred_copy
-from skmodelsel._selection.joint_path import ResponsePath
 from skmodelsel._types import Array
 
 # Larger data start their paths afresh, so that folds do not each keep a copy of X.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skmodelsel._criteria import best_index
-from skmodelsel._selection.joint_path import JointPath
+from skmodelsel._criteria.formulas import best_index
+from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._types import Array, Table
 
 

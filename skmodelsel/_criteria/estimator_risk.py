@@ -11,8 +11,8 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import check_scoring, get_scorer
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from skmodelsel._selection.folds import Fold
-from skmodelsel._selection.target import Target
+from skmodelsel._data.folds import Fold
+from skmodelsel._data.target import Target
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 

@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from skmodelsel._selection.choice import Choice, no_candidate_error
-from skmodelsel._selection.folds import Fold
-from skmodelsel._selection.joint_path import JointPath
-from skmodelsel._selection.problem import Problem
+from skmodelsel._criteria.choice import Choice, no_candidate_error
+from skmodelsel._criteria.study import Problem
+from skmodelsel._data.folds import Fold
+from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._types import Array
 
 FIRST_ROUND = 30

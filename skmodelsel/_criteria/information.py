@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from skmodelsel import _criteria
-from skmodelsel._selection.choice import Choice, no_candidate_error
-from skmodelsel._selection.noise import residual_dof
-from skmodelsel._selection.problem import Problem
+from skmodelsel._criteria import formulas
+from skmodelsel._criteria.choice import Choice, no_candidate_error
+from skmodelsel._criteria.noise import residual_dof
+from skmodelsel._criteria.study import Problem
 
 # Residuals below this share of y's spread are rounding: such fits are all exact.
 EXACT_FIT = 1e-11
@@ -32,19 +32,19 @@ def choose_by_information(
     least_variance = EXACT_FIT**2 * problem.target.responses.var(axis=1).mean()
     if noise_variance is None:
         floored = np.maximum(rss, n * n_paths * least_variance)
-        deviance = _criteria.gaussian_deviance(floored, n * n_paths)
+        deviance = formulas.gaussian_deviance(floored, n * n_paths)
         # The intercepts and the variance are parameters too.
-        values = _criteria.aicc(deviance, df + n_paths + 1, n * n_paths)
+        values = formulas.aicc(deviance, df + n_paths + 1, n * n_paths)
     else:
         noise_variance = float(max(noise_variance, least_variance))
-        deviance = _criteria.gaussian_deviance(rss, n * n_paths, noise_variance)
+        deviance = formulas.gaussian_deviance(rss, n * n_paths, noise_variance)
         if criterion == "aic":
-            values = _criteria.aic(deviance, df)
+            values = formulas.aic(deviance, df)
         elif criterion == "bic":
-            values = _criteria.bic(deviance, df, n)
+            values = formulas.bic(deviance, df, n)
         else:
             n_coefficients = n_paths * int(path.scaling.varies.sum())
-            values = _criteria.ebic(deviance, df, n, n_coefficients)
+            values = formulas.ebic(deviance, df, n, n_coefficients)
 
     choice = Choice(path, 2 * knots, {"criterion": values, "rss": rss}, noise_variance)
     if noise_variance is None:

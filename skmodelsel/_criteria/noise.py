@@ -4,10 +4,10 @@ import numpy as np
 from scipy.linalg import cho_solve, lstsq
 from scipy.linalg.lapack import dpstrf
 
+from skmodelsel._criteria.study import Problem
+from skmodelsel._data.scaling import centred_copy
+from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
-from skmodelsel._selection.design import centred_copy
-from skmodelsel._selection.joint_path import JointPath
-from skmodelsel._selection.problem import Problem
 from skmodelsel._types import Array
 
 MIN_RESIDUAL_DOF = 10

@@ -10,8 +10,8 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
 from skmodelsel import HaarWaveletTransformer, LassoPathSelector
-from skmodelsel._selection.neighbor_risk import NeighborRisk
-from skmodelsel._selection.target import read_target
+from skmodelsel._criteria.neighbor_risk import NeighborRisk
+from skmodelsel._data.target import read_target
 from skmodelsel.datasets import make_noisy_waves
 from tests.oracles import first_with, lars_supports, shared_credit_error
 from tests.samples import classes, linear

@@ -7,10 +7,10 @@ from functools import cached_property, partial
 import numpy as np
 from joblib import effective_n_jobs
 
-from skmodelsel._selection.folds import Fold
-from skmodelsel._selection.joint_path import JointPath
-from skmodelsel._selection.target import Target
-from skmodelsel._selection.tracing import Progress, trace_rows
+from skmodelsel._data.folds import Fold
+from skmodelsel._data.target import Target
+from skmodelsel._lasso.builder import Progress, trace_rows
+from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array
 

@@ -15,7 +15,7 @@ from sklearn.model_selection import (
 )
 from sklearn.utils import check_scalar
 
-from skmodelsel._selection.target import Target
+from skmodelsel._data.target import Target
 from skmodelsel._types import Array
 
 Fold = tuple[Array, Array]

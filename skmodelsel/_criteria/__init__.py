@@ -1,0 +1,1 @@
+"""Criteria: each picks one model from a path of models."""
