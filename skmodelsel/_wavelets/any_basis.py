@@ -98,22 +98,35 @@ class WaveletTransformer(InvertibleSignalTransformer):
         return out
 
     def _bands(self) -> list[Band]:
-        length, extra_taps = self.signal_shape_[-1], self._basis().dec_len - 2
-        bands = []
-        for kind, level, size in self._band_layout():
-            # How far the filter reaches past its block: both ways, or to the left.
-            overhang = (2**level - 1) * extra_taps
-            after = overhang // 2 if self.mode == "periodization" else 0
-            stop = (np.arange(size) + 1) * 2**level + after
-            start = stop - 2**level - overhang
-            if self.mode.startswith("period"):  # past one end, it reads the other
-                wraps = (start < 0) | (stop > length)
-                start, stop = np.where(wraps, 0, start), np.where(wraps, length, stop)
-            elif self.mode != "zero":  # past an end, it reads a mirror image at most
-                start, stop = (
-                    np.minimum(start, 2 * length - 1 - stop),
-                    np.maximum(stop, 1 - start),
-                )
-            span = np.clip(start, 0, length - 1), np.minimum(stop, length)
-            bands.append(coefficient_band(kind, level, *span))
-        return bands
+        samples = np.arange(self.signal_shape_[-1])
+        spans = [(samples, samples + 1)]
+        for size in self.band_sizes_[:0:-1]:  # from the finest level up
+            starts, stops = spans[-1]
+            inputs = self._inputs(len(starts), size)
+            spans.append((starts[inputs].min(axis=0), stops[inputs].max(axis=0)))
+        return [
+            coefficient_band(kind, level, *spans[level])
+            for kind, level, _ in self._band_layout()
+        ]
+
+    def _inputs(self, n_inputs: int, n_outputs: int) -> Array:
+        """Return, in columns, the values of one level that each of the next reads."""
+        taps, last = self._basis().dec_len, n_inputs - 1
+        lead = taps // 2 if self.mode == "periodization" else 1
+        places: Array = 2 * np.arange(n_outputs) + lead - np.arange(taps)[:, None]
+        if self.mode == "periodization":  # which first repeats an odd last value
+            return (places % (n_inputs + n_inputs % 2)).clip(0, last)
+        if self.mode == "periodic":
+            return places % n_inputs
+        nearest = places.clip(0, last)
+        # How far back from an end the extension reads, for a value this far past it.
+        past = places - nearest
+        depth = {
+            "symmetric": past - np.sign(past),
+            "antisymmetric": past - np.sign(past),
+            "reflect": past,
+            "antireflect": past,
+            "smooth": np.sign(past),
+        }.get(self.mode, 0)
+        inputs: Array = (nearest - depth).clip(0, last)
+        return inputs

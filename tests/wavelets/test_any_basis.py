@@ -20,13 +20,14 @@ def test_every_basis_equals_pywavelets_and_inverts(mode, length):
 
 
 @pytest.mark.parametrize("mode", pywt.Modes.modes)
-@pytest.mark.parametrize("length", [128, 101])
-def test_spans_hold_the_filters_supports(mode, length):
-    transformer = WaveletTransformer("db3", level=3, mode=mode)
+@pytest.mark.parametrize("length", [128, 101, 98])
+@pytest.mark.parametrize("wavelet", ["haar", "db2", "db3", "sym5"])
+def test_spans_hold_the_filters_supports(wavelet, mode, length):
+    transformer = WaveletTransformer(wavelet, level=3, mode=mode)
     energy = transformer.fit_transform(np.eye(length)) ** 2
     table, time = transformer.describe_features(), np.arange(length)[:, None]
     is_spanned = (table["start"] <= time) & (time < table["stop"])
-    assert ((energy * is_spanned).sum(axis=0) >= 0.99 * energy.sum(axis=0)).all()
+    assert not energy[~is_spanned].any()
     inside = (table["start"] > 0) & (table["stop"] < length)
     assert_array_equal(energy[:, inside] != 0, is_spanned[:, inside])
 
