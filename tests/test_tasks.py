@@ -8,6 +8,7 @@ import pytest
 from dask.distributed import Client, LocalCluster
 from joblib import parallel_config
 from numpy.testing import assert_allclose, assert_equal
+from sklearn import config_context, get_config
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -43,19 +44,37 @@ def test_threads_leave_the_warning_filters_alone():
     assert warnings.filters == before
 
 
-def test_blas_threads_are_held_and_given_back():
-    def n_threads():
-        return {
-            each["num_threads"]
-            for each in threadpool_info()
-            if each["user_api"] == "blas"
-        }
+def n_threads():
+    infos = threadpool_info()
+    return {each["num_threads"] for each in infos if each["user_api"] == "blas"}
 
+
+def test_blas_threads_are_held_and_given_back():
     before = n_threads()
     assert Runner(2).run([n_threads] * 2, "") == [{1}] * 2
+    with parallel_config("loky", inner_max_num_threads=2):
+        assert Runner(2).run([n_threads] * 2, "") == [{1}] * 2
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: Runner().run([n_threads], ""), range(20)))
     assert n_threads() == before
+
+
+def warn():
+    warnings.warn("from a task", stacklevel=1)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("verbose", [0, 1])
+@pytest.mark.parametrize("backend", ["threading", "loky", "multiprocessing"])
+def test_every_backend_gets_the_callers_settings(backend, verbose):
+    runner = Runner(2, verbose)
+    with parallel_config(backend), config_context(working_memory=7):
+        configs = runner.run([get_config] * 3, "")
+        assert [config["working_memory"] for config in configs] == [7] * 3
+        with warnings.catch_warnings():
+            warnings.filterwarnings("error", "from a")
+            with pytest.raises(UserWarning, match="from a task"):
+                runner.run([warn] * 2, "")
 
 
 def test_paths_resume_in_worker_processes():
