@@ -94,6 +94,9 @@ class Runner:
 
     def run(self, tasks: Sequence[Callable[[], Result]], label: str) -> list[Result]:
         """Return the tasks' results, in order."""
+        if not self.verbose and (len(tasks) < 2 or effective_n_jobs(self.n_jobs) == 1):
+            with one_blas_thread():
+                return [task() for task in tasks]
         call, results = _Call(), []
         # Tasks on other processes may write to their own arguments.
         parallel = Parallel(self.n_jobs, prefer="threads", mmap_mode="c")

@@ -28,6 +28,15 @@ def test_documented_code_runs(page):
     plt.close("all")
 
 
+def test_the_readme_prints_what_it_says(capsys):
+    exec(CODE["README.md"], {})
+    printed = capsys.readouterr().out.splitlines()
+    comments = re.findall(r"^print.*  # (.*)", CODE["README.md"], re.MULTILINE)
+    assert printed
+    for line, comment in zip(printed, comments, strict=True):
+        assert comment == line or comment.startswith(f"{line}, ")
+
+
 def run(code, folder, **environment):
     inherited = {
         name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"

@@ -1,57 +1,28 @@
-"""The outcome of a criterion: the candidates that it weighed, and the winner."""
+"""The outcome of a criterion: the candidates that it rated, and the winner."""
 
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from skmodelsel._criteria.formulas import best_index
-from skmodelsel._lasso.joint_path import JointPath
+from skmodelsel._paths.interface import Path
+from skmodelsel._paths.linear import LinearModel
 from skmodelsel._types import Array, Table
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Choice:
-    """Candidates at `positions` on a path, with a criterion's own columns."""
+    """All that an estimator needs to store."""
 
-    path: JointPath
-    positions: Array
-    scores: Table
-    noise_variance: float | None = None
-    selection_frequency: Array | None = None
-
-    def __post_init__(self) -> None:
-        alphas = self.path.alpha_at(self.positions)
-        sizes = self.path.n_features[self.positions]
-        self.results = {
-            "n_features": sizes,
-            "alpha": alphas,
-            "l1_norm": self.path.l1_norm_at(alphas),
-            **self.scores,
-        }
-        self.best = best_index(self.scores["criterion"], sizes)
-
-    @property
-    def features(self) -> Array:
-        """The sorted indices of the winner's features."""
-        return self.path.supports(self.positions[[self.best]])[0]
+    results: Table
+    best: int
+    model: LinearModel
+    place: dict[str, Any]  # the winner's size, and the path's own columns there
+    attributes: dict[str, Any]  # fitted attributes that only this criterion has
 
 
-def no_candidate_error(
-    path: JointPath, min_features: int, max_features: int | None
-) -> ValueError:
-    """Explain why no model on the path has a size within the bounds."""
-    largest = int(np.max(path.n_features))
-    if largest == 0:
-        return ValueError(
-            "No column of X is correlated with y, so the lasso selects nothing."
-        )
-    if largest < min_features:
-        return ValueError(
-            f"min_features={min_features}, but the largest model on the lasso path has "
-            f"{largest} feature(s). Lower min_features."
-        )
-    return ValueError(
-        f"No model on the lasso path has from min_features={min_features} to "
-        f"max_features={max_features} features, since tied features enter together. "
-        "Widen the range."
-    )
+def make_choice(
+    path: Path, positions: Array, scores: Table, best: int, **attributes: Any
+) -> Choice:
+    """Tabulate the candidates at some positions, with a criterion's own columns."""
+    places = {"n_features": path.n_features(positions), **path.describe(positions)}
+    place = {name: column[best].item() for name, column in places.items()}
+    return Choice(places | scores, best, path.model(positions[best]), place, attributes)

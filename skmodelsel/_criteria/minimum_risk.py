@@ -1,119 +1,104 @@
 """The MIN criterion: held-out risk plus a penalty on size."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Protocol
 
 import numpy as np
 
-from skmodelsel._criteria.choice import Choice, no_candidate_error
-from skmodelsel._criteria.study import Problem
-from skmodelsel._data.folds import Fold
-from skmodelsel._lasso.joint_path import JointPath
+from skmodelsel._criteria.choice import Choice, make_choice
+from skmodelsel._criteria.formulas import best_index
+from skmodelsel._criteria.risks import Risk, risk_for
+from skmodelsel._criteria.settings import Settings
+from skmodelsel._criteria.study import Batch, Study
 from skmodelsel._types import Array
 
-FIRST_ROUND = 30
-GROWTH = 3
 
+def choose(study: Study, settings: Settings) -> Choice:
+    """Rate the first model of each size, until no larger one could win."""
+    folds, risk = study.data.folds(), risk_for(study.data, settings)
+    bounds = settings.bounds._replace(least=max(settings.min_features, risk.least_size))
+    table = _RiskTable(settings.size_penalty, [len(fold.test) for fold in folds])
+    may_stop = settings.early_stopping and risk.is_nonnegative
+    for extent in bounds.rounds(study, table.could_win if may_stop else None):
+        path, batches = study.paths(extent, folds if settings.refit_path else [])
+        if not settings.refit_path:
+            batches = iter([[(fold, path) for fold in folds]])
+        sizes = path.sizes[(bounds.least <= path.sizes) & (path.sizes <= extent.size)]
+        table.extend(study, risk, batches, sizes[len(table.sizes) :])
+    bounds.require(path, table.sizes)
 
-class Risk(Protocol):
-    """A way to measure the held-out risk of several supports in one fold."""
-
-    @property
-    def is_nonnegative(self) -> bool:
-        """Whether the risk is known never to be negative, as early stopping needs."""
-
-    def tasks(
-        self, fold: Fold, features: Array, masks: Array
-    ) -> list[Callable[[], Any]]:
-        """Return tasks whose results add up to the risk of each row of `masks`."""
+    rows = slice(table.count_hopeful() if may_stop else None)
+    scores = {
+        "criterion": table.values[rows],
+        "risk": table.risk[rows],
+        "risk_std": table.fold_risks[:, rows].std(axis=0),
+    }
+    best = best_index(scores["criterion"], table.sizes[rows])
+    kept = np.concatenate(
+        [used[masks[row]] for used, masks, row in table.supports(best)]
+    )
+    frequency = np.bincount(kept, minlength=study.data.X.shape[1]) / len(folds)
+    positions = path.first_reaching(table.sizes[rows])
+    return make_choice(path, positions, scores, best, selection_frequency_=frequency)
 
 
 @dataclass
-class MinimumRisk:
-    """MIN's settings. Paths grow in rounds, until no larger model could win."""
+class _RiskTable:
+    """The risk of each fold at each size so far."""
 
-    risk: Risk
     size_penalty: float | Callable[[int], float]
-    refit_path: bool
-    early_stopping: bool
-    min_features: int
-    max_features: int | None
+    fold_sizes: list[int]
+    # For each round, its first column, and each fold's features and masks.
+    _rounds: list[tuple[int, list[tuple[Array, Array]]]] = field(default_factory=list)
 
-    def choose(self, problem: Problem) -> Choice:
-        """Weigh the first support of each size."""
-        largest = min(problem.X.shape[1], self.max_features or problem.X.shape[1])
-        may_stop = self.early_stopping and self.risk.is_nonnegative
-        limit = min(largest, self.min_features + FIRST_ROUND) if may_stop else largest
-        held_out_sizes = [len(test) for _, test in problem.folds]
-        fold_risks = np.empty((len(problem.folds), 0))
-        while True:
-            path, fold_paths = problem.paths(limit, with_folds=self.refit_path)
-            fold_paths = fold_paths or [path] * len(problem.folds)
-            reached = np.unique(np.maximum.accumulate(path.n_features))
-            sizes = reached[(max(self.min_features, 1) <= reached) & (reached <= limit)]
-            new = self._fold_risks(problem, fold_paths, sizes[fold_risks.shape[1] :])
-            fold_risks = np.hstack([fold_risks, new])
-            risk = np.average(fold_risks, axis=0, weights=held_out_sizes)
-            values = risk + self._penalties(sizes)
-            further = self._next_limit(limit, largest, values.min(initial=np.inf))
-            if further == limit or (path.is_complete and reached[-1] <= limit):
-                break
-            limit = further
+    def __post_init__(self) -> None:
+        self.sizes: Array = np.empty(0, dtype=np.int64)
+        self.fold_risks: Array = np.empty((len(self.fold_sizes), 0))
+        self.risk = self.values = np.empty(0)
+
+    def extend(
+        self, study: Study, risk: Risk, batches: Iterable[Batch], sizes: Array
+    ) -> None:
+        """Measure some larger sizes."""
         if not len(sizes):
-            raise no_candidate_error(path, self.min_features, self.max_features)
+            return
+        by_fold, supports = [], []
+        for batch in batches:
+            tasks = []
+            for fold, path in batch:
+                positions = path.first_reaching(sizes)
+                supports.append(path.supports(positions))
+                tasks.append(risk.tasks(fold, path, positions, supports[-1]))
+            label = f"risk of sizes {sizes[0]} to {sizes[-1]}"
+            parts = iter(study.runner.run([t for each in tasks for t in each], label))
+            by_fold += [np.sum([*islice(parts, len(t))], axis=0) for t in tasks]
+        self._rounds.append((len(self.sizes), supports))
+        self.sizes = np.append(self.sizes, sizes)
+        self.fold_risks = np.hstack([self.fold_risks, by_fold])
+        self.risk = np.average(self.fold_risks, axis=0, weights=self.fold_sizes)
+        self.values = self.risk + self._size_penalties(self.sizes)
 
-        rows = slice(self._count_hopeful(sizes, values) if may_stop else None)
-        scores = {
-            "criterion": values[rows],
-            "risk": risk[rows],
-            "risk_std": fold_risks[:, rows].std(axis=0),
-        }
-        choice = Choice(path, path.first_reaching(sizes[rows]), scores)
-        choice.selection_frequency = _frequency(fold_paths, sizes[[choice.best]])
-        return choice
+    def supports(self, column: int) -> list[tuple[Array, Array, int]]:
+        """Return each fold's features and masks, and the mask's row for one size."""
+        first, by_fold = [each for each in self._rounds if each[0] <= column][-1]
+        return [(used, masks, column - first) for used, masks in by_fold]
 
-    def _next_limit(self, limit: int, largest: int, best: float) -> int:
-        """Grow the limit, over sizes whose penalty alone would not lose."""
-        ahead = np.arange(limit + 1, min(largest, GROWTH * limit) + 1)
-        return limit + int(np.count_nonzero(self._penalties(ahead) < best))
+    def could_win(self, sizes: Array) -> Array:
+        """Mark the sizes whose penalty alone is below the best value."""
+        return self._size_penalties(sizes) < float(self.values.min(initial=np.inf))
 
-    def _count_hopeful(self, sizes: Array, values: Array) -> int:
+    def count_hopeful(self) -> int:
         """Return where stopping at once would have ended, whatever the rounds were."""
-        best_so_far = np.minimum.accumulate(values)[:-1]
-        return 1 + int(np.count_nonzero(self._penalties(sizes[1:]) < best_so_far))
+        best_so_far = np.minimum.accumulate(self.values)[:-1]
+        return 1 + int(np.sum(self._size_penalties(self.sizes[1:]) < best_so_far))
 
-    def _penalties(self, sizes: Array) -> Array:
+    def _size_penalties(self, sizes: Array) -> Array:
         if not callable(self.size_penalty):
             return self.size_penalty * sizes
-        penalties = np.array(
-            [self.size_penalty(int(size)) for size in sizes], dtype=float
-        )
-        if not (penalties[1:] >= penalties[:-1]).all() or np.isnan(penalties).any():
+        values = np.array([self.size_penalty(int(size)) for size in sizes], dtype=float)
+        if not (values[1:] >= values[:-1]).all() or np.isnan(values).any():
             raise ValueError(
                 "size_penalty must be a non-decreasing function of the size."
             )
-        return penalties
-
-    def _fold_risks(
-        self, problem: Problem, paths: list[JointPath], sizes: Array
-    ) -> Array:
-        if not len(sizes):
-            return np.empty((len(paths), 0))
-        by_fold = [
-            self.risk.tasks(fold, *path.supports(path.first_reaching(sizes)))
-            for fold, path in zip(problem.folds, paths, strict=True)
-        ]
-        tasks = [task for fold_tasks in by_fold for task in fold_tasks]
-        parts = iter(
-            problem.runner.run(tasks, f"risk of sizes {sizes[0]} to {sizes[-1]}")
-        )
-        return np.array([sum(islice(parts, len(fold_tasks))) for fold_tasks in by_fold])
-
-
-def _frequency(paths: list[JointPath], size: Array) -> Array:
-    """Return the share of paths that hold each feature at one size."""
-    kept = [path.supports(path.first_reaching(size))[0] for path in paths]
-    n_features = len(paths[0].scaling.mean)
-    return np.bincount(np.concatenate(kept), minlength=n_features) / len(paths)
+        return values

@@ -24,15 +24,17 @@ class Scratch(NamedTuple):
     nearest: Array  # the k nearest rows, in order
     near: Array  # rows that may be among them or tie with the last
     votes: Array  # one a class; empty for a continuous target
+    electorates: Array  # what each class's votes are divided by
 
     @classmethod
-    def allocate(cls, n_train: int, n_neighbors: int, n_classes: int) -> "Scratch":
+    def allocate(cls, n_train: int, n_neighbors: int, electorates: Array) -> "Scratch":
         """Return working memory of the right sizes."""
         return cls(
             np.empty(n_train),
             np.arange(n_neighbors, dtype=np.uint64),
             np.empty(n_train, dtype=np.uint64),
-            np.empty(n_classes),
+            np.empty(len(electorates)),
+            np.maximum(electorates, 1.0),
         )
 
 
@@ -163,6 +165,8 @@ def _loss(
     if not len(votes):
         return (total / (k * n_tied) - truth) ** 2
 
+    for label in range(len(votes)):
+        votes[label] /= scratch.electorates[label]
     n_winners = 0
     for count in votes:
         if count > votes[int(truth)]:

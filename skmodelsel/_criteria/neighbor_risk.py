@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from skmodelsel._criteria.neighbor_kernels import Scratch, neighbor_losses
+from skmodelsel._criteria.scoring import Balancer
 from skmodelsel._data.folds import Fold
-from skmodelsel._data.target import Target
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Path
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
@@ -24,24 +25,27 @@ UPDATES_PER_TASK = 10**7
 class NeighborRisk:
     """Misclassification rate, or mean squared error over the variance of y."""
 
-    X: Array
-    target: Target
+    data: TrainingSet
     n_neighbors: int
-    weigh: Callable[[Array], Array] | None = None  # held-out rows, if not equally
+    balance: Balancer | None = None  # held-out rows, if not to count equally
+    balances_votes: bool = False  # whether a rare class's votes count for more
     is_nonnegative = True
+    least_size = 1
 
     def tasks(
-        self, fold: Fold, features: Array, masks: Array
-    ) -> list[Callable[[], Any]]:
+        self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
+    ) -> list[Callable[[], Array]]:
         """Return tasks that each score some of the held-out rows."""
-        train, test = fold
+        train, test, (features, masks) = fold.train, fold.test, supports
         if len(train) < self.n_neighbors:
             raise ValueError(
-                f"Too few rows: n_neighbors={self.n_neighbors}, but with {len(self.X)}"
-                f" samples a fold trains on only {len(train)}. Lower n_neighbors or"
-                " raise cv."
+                f"Too few rows: n_neighbors={self.n_neighbors}, but with"
+                f" {len(self.data.X)} samples a fold trains on only {len(train)}. Lower"
+                " n_neighbors or raise cv."
             )
-        weights = self.weigh(test) if self.weigh else np.full(len(test), 1 / len(test))
+        weights = (
+            self.balance(test) if self.balance else np.full(len(test), 1 / len(test))
+        )
         n_tasks = 2 if len(test) * len(train) * len(masks) > UPDATES_PER_TASK else 1
         return [
             partial(
@@ -58,16 +62,21 @@ class NeighborRisk:
     def _risk(
         self, train: Array, test: Array, weights: Array, features: Array, masks: Array
     ) -> Array:
-        columns = self.X.T[features].astype(np.float64, copy=False)
+        columns = self.data.X.T[features].astype(np.float64, copy=False)
         columns /= power_of_two_above(np.abs(columns).max(initial=0.0))
         magnitudes = np.abs(columns).max(axis=1)
         known = columns.take(train, axis=1)
-        response, codes = self.target.responses[0], self.target.codes
+        response, codes = self.data.target.responses[0], self.data.target.codes
         if codes is None:
-            outcomes, n_classes = (response - response.mean()) / response.std(), 0
+            outcomes, electorates = (
+                (response - response.mean()) / response.std(),
+                np.empty(0),
+            )
         else:
-            outcomes, n_classes = codes.astype(np.float64), codes.max() + 1
-        scratch = Scratch.allocate(len(train), self.n_neighbors, n_classes)
+            outcomes, electorates = codes.astype(np.float64), np.ones(codes.max() + 1)
+            if self.balances_votes:
+                electorates[:] = np.bincount(codes[train], minlength=len(electorates))
+        scratch = Scratch.allocate(len(train), self.n_neighbors, electorates)
 
         steps, changed = np.diff(masks, axis=0, prepend=False).nonzero()
         bounds = steps.searchsorted(np.arange(len(masks) + 1))

@@ -1,89 +1,99 @@
-"""One training set, with the folds and paths that every criterion draws on."""
+"""What a criterion works on: the data, and paths that are traced on demand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-
-import numpy as np
-from joblib import effective_n_jobs
+from functools import partial
+from itertools import chain
+from typing import Any, TypeVar
 
 from skmodelsel._data.folds import Fold
-from skmodelsel._data.target import Target
-from skmodelsel._lasso.builder import Progress, trace_rows
-from skmodelsel._lasso.joint_path import JointPath
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Extent, Path, PathBuilder
 from skmodelsel._tasks import Runner
-from skmodelsel._types import Array
+
+Result = TypeVar("Result")
+Batch = list[tuple[Fold, Path]]
+
+# More folds than this, as in leave-one-out, are traced in batches and then forgotten.
+FOLDS_AT_ONCE = 16
+# A path that can be resumed holds a copy of X. Past this many cells in all, paths
+# start afresh instead.
+MAX_RESUMABLE_CELLS = 12_000_000
 
 
-@dataclass
-class Problem:
-    """Validated data, whose paths are traced on demand and then remembered."""
+@dataclass(frozen=True, eq=False)
+class Study:
+    """One training set and one kind of path, shared by any number of criteria."""
 
-    X: Array
-    target: Target
-    standardize: bool
-    split: Callable[[], list[Fold]]
+    data: TrainingSet
+    builder: PathBuilder
     runner: Runner
-    estimated_variance: float | None = None
-    # By fold, or None for all rows: the path, and the size that it is good for.
-    _traced: dict[int | None, tuple[JointPath, float]] = field(default_factory=dict)
-    _progress: dict[int | None, Progress | None] = field(default_factory=dict)
+    # Each path and its progress, by fold, or by None for all rows.
+    _traced: dict[Fold | None, tuple[Path, Any]] = field(default_factory=dict)
+    _results: dict[Any, Any] = field(default_factory=dict)
 
-    @cached_property
-    def folds(self) -> list[Fold]:
-        """The inner folds."""
-        return self.split()
+    def path(self, extent: Extent) -> Path:
+        """Return the path of all rows."""
+        return self.paths(extent, [])[0]
 
     def paths(
-        self, max_features: int | None, *, with_folds: bool
-    ) -> tuple[JointPath, list[JointPath]]:
-        """Return the path of all rows, and of each fold's training rows if asked.
+        self, extent: Extent, folds: Sequence[Fold]
+    ) -> tuple[Path, Iterator[Batch]]:
+        """Return the path of all rows, and batches of folds with their own paths."""
+        first, *later = (
+            folds[start : start + FOLDS_AT_ONCE]
+            for start in range(0, len(folds) or 1, FOLDS_AT_ONCE)
+        )
+        whole, *paths = self._trace([None, *first], extent, keep=not later)
+        return whole, chain(
+            [list(zip(first, paths, strict=True))],
+            (
+                list(zip(batch, self._trace(batch, extent, keep=False), strict=True))
+                for batch in later
+            ),
+        )
 
-        Each goes past `max_features` or to its end.
-        """
-        keys = [None, *range(len(self.folds) if with_folds else 0)]
-        size = np.inf if max_features is None else max_features
+    def once(self, function: Callable[["Study"], Result]) -> Result:
+        """Compute something that several criteria need, the first time only."""
+        if function not in self._results:
+            self._results[function] = function(self)
+        result: Result = self._results[function]
+        return result
+
+    def _trace(
+        self, keys: Sequence[Fold | None], extent: Extent, keep: bool
+    ) -> list[Path]:
+        traced = self._traced if keep else self._traced.copy()
         missing = [
             key
             for key in keys
-            if key not in self._traced or self._traced[key][1] < size
+            if key not in traced or not extent.is_covered_by(traced[key][0])
         ]
-        if missing:
-            for key, path in zip(
-                missing, self._trace(missing, max_features), strict=True
-            ):
-                self._traced[key] = path, np.inf if path.is_complete else size
-        full, *folds = (self._traced[key][0] for key in keys)
-        return full, folds
-
-    def _trace(
-        self, keys: list[int | None], max_features: int | None
-    ) -> list[JointPath]:
-        # Classes share a centred copy, so they are split only to feed idle workers,
-        # and never where they must stop together at a size.
-        n_workers = effective_n_jobs(self.runner.n_jobs) if max_features is None else 1
-        n_shares = min(len(self.target.responses), -(-n_workers // len(keys)))
-        row_sets = [None if key is None else self.folds[key][0] for key in keys]
+        n_cells = self.data.X.size * max(len(keys), len(traced))
+        may_resume = keep and n_cells <= MAX_RESUMABLE_CELLS
+        # A lone path may spread its own work over the workers.
+        outer, inner = (self.runner, Runner())[:: 1 if len(missing) > 1 else -1]
         tasks = [
             partial(
-                trace_rows,
-                self.X,
-                rows,
-                share,
-                self.standardize,
-                max_features,
-                self._progress.pop(key, None) if n_shares == 1 else None,
+                _trace_one,
+                self.builder,
+                may_resume,
+                self.data,
+                key and key.train,
+                extent,
+                traced[key][1] if key in traced else None,
+                inner,
             )
-            for key, rows in zip(keys, row_sets, strict=True)
-            for share in np.array_split(self.target.responses, n_shares)
+            for key in missing
         ]
-        results = iter(self.runner.run(tasks, "lasso paths"))
-        paths = []
-        for key, rows in zip(keys, row_sets, strict=True):
-            responses = []
-            for _ in range(n_shares):
-                traced, scaling, self._progress[key] = next(results)
-                responses += traced
-            n_samples = len(self.X if rows is None else rows)
-            paths.append(JointPath(responses, scaling, n_samples))
-        return paths
+        traced.update(zip(missing, outer.run(tasks, "paths"), strict=True))
+        if None in traced:
+            self._traced[None] = traced[None]
+        return [traced[key][0] for key in keys]
+
+
+def _trace_one(
+    builder: PathBuilder, may_resume: bool, *arguments: Any
+) -> tuple[Path, Any]:
+    path, progress = builder.trace(*arguments)
+    return path, progress if may_resume else None

@@ -1,19 +1,19 @@
 """Reading y as classes or as a continuous target."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_regressor
+from sklearn.base import is_classifier, is_regressor
 from sklearn.utils import assert_all_finite, column_or_1d
 
 from skmodelsel._data.inputs import unmasked
+from skmodelsel._data.numbering import looks_like_classes
 from skmodelsel._types import Array
 from skmodelsel._validation import check_option, check_squarable
-
-MAX_AUTO_CLASSES = 20
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Target:
 
     labels: Array  # as given, for the user's estimator, scorer and splitter
     codes: Array | None  # classes numbered as they first appear, whatever their names
-    responses: Array  # one row a lasso path
+    responses: Array  # numbers to regress on, one row for each path
 
     @property
     def kind(self) -> str:
@@ -30,14 +30,22 @@ class Target:
         return "continuous" if self.codes is None else "classes"
 
 
-def read_target(y: Any, target_type: str, estimator: Any = None) -> Target:
-    """Validate y and code it for the lasso, and for the estimator if there is one."""
+def read_target(
+    y: Any,
+    target_type: str,
+    features: Callable[[], Array] | None = None,
+    estimator: Any = None,
+) -> Target:
+    """Validate y and code it for the paths, and for the estimator if there is one.
+
+    `features` supplies X, in case it must settle what whole numbers mean.
+    """
     check_option(target_type, "target_type", ("auto", "classes", "continuous"))
     dtypes = getattr(y, "dtypes", getattr(y, "dtype", ""))
     is_categorical = "category" in map(str, np.ravel(dtypes))
     labels = _plain_labels(unmasked(y, "y"), is_categorical)
-    distinct, first_rows, codes, counts = np.unique(
-        labels, return_index=True, return_inverse=True, return_counts=True
+    distinct, first_rows, codes = np.unique(
+        labels, return_index=True, return_inverse=True
     )
     if len(distinct) == 1:
         raise ValueError(
@@ -48,8 +56,12 @@ def read_target(y: Any, target_type: str, estimator: Any = None) -> Target:
     if target_type == "auto":
         if is_categorical or labels.dtype.kind not in "iuf" or len(distinct) == 2:
             is_classes = True
+        elif wants_numbers or (distinct % 1).any():
+            is_classes = False
+        elif estimator is not None and is_classifier(estimator):
+            is_classes = True
         else:
-            is_classes = not wants_numbers and _looks_like_classes(distinct, counts)
+            is_classes = looks_like_classes(codes, features)
     else:
         is_classes = target_type == "classes"
 
@@ -96,16 +108,3 @@ def _plain_labels(y: Any, is_categorical: bool) -> Array:
         )
     assert_all_finite(labels, input_name="y")
     return labels
-
-
-def _looks_like_classes(distinct: Array, counts: Array) -> bool:
-    if (distinct % 1).any():
-        return False
-    if len(distinct) <= MAX_AUTO_CLASSES:
-        return bool(counts.sum() >= 2 * len(distinct))
-    if (np.diff(distinct) == 1).all() and counts.min() > 1:
-        raise ValueError(
-            f"y holds {len(distinct)} consecutive whole numbers, each repeated, which "
-            "could be classes or counts. Set target_type='classes' or 'continuous'."
-        )
-    return False

@@ -24,6 +24,7 @@ class CriterionDisplay:
     """The value of a criterion for each candidate, with the choice marked.
 
     For MIN it also shows the risk, and a band of one standard deviation over folds.
+    For cross-validation, the band is one standard error.
 
     Parameters
     ----------
@@ -64,7 +65,8 @@ class CriterionDisplay:
         ax : matplotlib Axes, default=None
             Where to draw; by default a new figure.
         x : {"n_features", "l1_norm", "alpha", "degree"}, default=None
-            The horizontal axis; by default the number of features, or the degree.
+            The horizontal axis; by default the number of features or the degree, but
+            alpha for cross-validation.
 
         Returns
         -------
@@ -78,7 +80,8 @@ class CriterionDisplay:
         """Draw the display; the parameters are those of :meth:`from_estimator`."""
         results, best = self.results, self.best_index
         available = [column for column in AXIS_LABELS if column in results]
-        x = x or available[0]
+        # Cross-validation's candidates differ in shrinkage as much as in size.
+        x = x or ("alpha" if {"risk_se", "alpha"} <= set(results) else available[0])
         check_option(x, "x", available)
         sizes = results[x]
         values = results["criterion" if "criterion" in results else self.criterion]
@@ -89,7 +92,8 @@ class CriterionDisplay:
         [self.line_] = ax.plot(sizes, values, marker=".", label=name)
         color = self.line_.get_color()
         if "risk" in results:
-            spread = results["risk_std"]
+            is_cv = "risk_se" in results
+            spread = results["risk_se" if is_cv else "risk_std"]
             band = np.maximum(values - spread, min(values.min(), 0)), values + spread
             ax.fill_between(
                 sizes,
@@ -97,11 +101,10 @@ class CriterionDisplay:
                 color=color,
                 alpha=0.15,
                 linewidth=0,
-                label="± 1 sd over folds",
+                label="± 1 standard error" if is_cv else "± 1 sd over folds",
             )
-            ax.plot(
-                sizes, results["risk"], color=color, linestyle=":", label="risk alone"
-            )
+            if not is_cv:
+                ax.plot(sizes, results["risk"], ":", color=color, label="risk alone")
         label = f"chosen: {sizes[best]:.4g}"
         ax.plot(
             sizes[best],

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 from itertools import cycle
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from sklearn.base import clone
 
+from skmodelsel._data.inputs import read_features
+from skmodelsel._data.target import read_target
+from skmodelsel._data.training import X_CHECKS, check_rows, densify
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
     LASSOS,
@@ -14,7 +17,10 @@ from skmodelsel._inspection.steps import (
     split_at,
     transform_through,
 )
+from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
+from skmodelsel._paths.interface import Extent
+from skmodelsel._selection.base import make_study
 from skmodelsel._types import Array
 
 COLORS = ["C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8", "C9"]  # C7 is grey
@@ -84,13 +90,18 @@ class LassoPathDisplay:
         found = [split_at(each, *LASSOS) for each in estimators]
         before, first, _ = found[0]
         kind = getattr(first, "target_type_", "continuous")
-        problem = clone(first)._pose(transform_through(before, X), y, None, kind)
-        joint, _ = problem.paths(None, with_folds=False)
+        columns = densify(
+            read_features(
+                clone(first), transform_through(before, X), reset=True, **X_CHECKS
+            )
+        )
+        check_rows(columns, y, None)
+        study = make_study(first, columns, read_target(y, kind), None)
+        path = cast(JointPath, study.path(Extent()))
         choices = []
         for _, model, _ in found:
-            if not np.isclose(
-                joint.l1_norm_at(np.array([model.alpha_]))[0], model.l1_norm_, atol=0
-            ):
+            [norm] = path.describe(np.array([-model.alpha_]))["l1_norm"]
+            if not np.isclose(norm, model.l1_norm_, atol=0):
                 raise ValueError(
                     "An estimator's choice is not on this path. Pass the X and y that"
                     " it was fitted on, and give all estimators the same steps and"
@@ -98,14 +109,9 @@ class LassoPathDisplay:
                 )
             label = f"{criterion_label(model.criterion)}: {model.n_features_} kept"
             choices.append((label, model.l1_norm_))
-        paths = [response.path for response in joint.responses]
-        coefs = np.vstack(
-            [interpolate(path.alphas, path.values, joint.alphas) for path in paths]
-        )
-        names = _column_names(before, first)[
-            np.concatenate([path.features for path in paths])
-        ]
-        return cls(joint.l1_norm_at(joint.alphas), coefs, choices, names).plot(ax)
+        features, coefs = path.coefficient_curves(path.knots)
+        names = _column_names(before, first)[features]
+        return cls(path.describe(path.knots)["l1_norm"], coefs, choices, names).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
         """Draw the display, on the given axes or in a new figure."""

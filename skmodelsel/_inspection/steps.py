@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -41,7 +42,10 @@ def names_after(step: Any, names: Any) -> Any:
 
 
 def _flatten(estimator: Any) -> list[Any]:
-    estimator = getattr(estimator, "best_estimator_", estimator)
+    if isinstance(estimator, FrozenEstimator):
+        return _flatten(estimator.estimator)
+    if hasattr(estimator, "best_estimator_"):
+        return _flatten(estimator.best_estimator_)
     if isinstance(estimator, Pipeline):
         estimator = [step for _, step in estimator.steps]
     if isinstance(estimator, list):

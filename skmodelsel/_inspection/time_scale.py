@@ -12,6 +12,7 @@ from skmodelsel._inspection.canvas import axes_or_new, literal
 from skmodelsel._inspection.steps import LASSOS, WAVELETS, split_at, transform_through
 from skmodelsel._inspection.table import describe_selection
 from skmodelsel._types import Array, Table
+from skmodelsel._wavelets.base import read_signals
 
 MAX_NAMED_FEATURES = 25
 
@@ -99,7 +100,7 @@ class TimeScaleDisplay:
         """
         features = describe_selection(estimator, axis=axis)
         before, wavelets, later = split_at(estimator, *WAVELETS)
-        signals = wavelets._check_new(transform_through(before, X))
+        signals = read_signals(wavelets, transform_through(before, X))
         check_consistent_length(signals, y)
         length = signals.shape[-1]
         if axis is not None:

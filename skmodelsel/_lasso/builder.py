@@ -1,18 +1,21 @@
-"""The task that traces lasso paths on some rows."""
+"""The exact lasso as a kind of path: centre some rows, and trace each response."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from sklearn.utils import check_scalar
 
 from skmodelsel._data.scaling import Scaling, centred_copy
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.columns import Columns
-from skmodelsel._lasso.joint_path import ResponsePath
+from skmodelsel._lasso.joint_path import JointPath, ResponsePath
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.tracer import Tracer, trace
+from skmodelsel._paths.interface import Extent
+from skmodelsel._tasks import Runner
 from skmodelsel._types import Array
-
-# Larger data start their paths afresh, so that folds do not each keep a copy of X.
-MAX_RESUMABLE_CELLS = 2_000_000
 
 
 class Progress(NamedTuple):
@@ -23,43 +26,59 @@ class Progress(NamedTuple):
     tracers: list[Tracer]
 
 
-def trace_rows(
-    X: Array,
-    rows: Array | None,
-    responses: Array,
-    standardize: bool,
-    max_features: int | None,
-    progress: Progress | None,
-) -> tuple[list[ResponsePath], Scaling, Progress | None]:
-    """Trace each response's path on some rows, or all, until they pass a size."""
-    if progress is None:
-        centred, scaling = centred_copy(X, rows, standardize)
-        if rows is None and not scaling.varies.any():
-            raise ValueError(
-                "Every column of X is constant, so there is nothing to select."
-            )
-        resolution = 2 * float(np.finfo(X.dtype).eps) if X.dtype == np.float32 else 0.0
-        progress = Progress(Columns(centred, resolution), scaling, [])
-    columns, scaling, resumed = progress
-    targets, target_scaling = centred_copy(responses.T, rows, standardize=False)
-    tracers = resumed or (Tracer(columns, target) for target in targets.T)
-    if max_features is None:  # one after another, to hold one working set at a time
-        paths, progress = [trace([tracer], None)[0] for tracer in tracers], None
-    else:
-        progress = Progress(columns, scaling, list(tracers))
-        paths = trace(progress.tracers, max_features)
+@dataclass(frozen=True)
+class LassoBuilder:
+    """Traces one exact path for each response, on shared columns."""
 
-    traced = [
-        ResponsePath(
-            path,
-            float(mean),
-            _rss(columns, target, path) if rows is None else np.empty(0),
+    standardize: bool
+
+    @classmethod
+    def from_parameters(cls, parameters: dict[str, Any]) -> Self:
+        """Take and check those of an estimator's parameters that concern the path."""
+        return cls(
+            check_scalar(parameters["standardize"], "standardize", (bool, np.bool_))
         )
-        for path, target, mean in zip(
-            paths, targets.T, target_scaling.mean, strict=True
-        )
-    ]
-    return traced, scaling, progress if X.size <= MAX_RESUMABLE_CELLS else None
+
+    def trace(
+        self,
+        data: TrainingSet,
+        rows: Array | None,
+        extent: Extent,
+        progress: Progress | None,
+        runner: Runner,
+    ) -> tuple[JointPath, Progress | None]:
+        """Return the path of some rows, or all, and the progress to resume it from."""
+        columns, scaling, tracers = progress or self._start(data.X, rows)
+        centred, (means, _, _) = centred_copy(data.target.responses.T, rows, False)
+        if extent == Extent() and not tracers:  # each alone: fewer working sets at once
+            tasks = [partial(_whole_path, columns, y) for y in centred.T]
+            paths, progress = runner.run(tasks, "classes"), None
+            is_complete = True
+        else:
+            tracers = tracers or [Tracer(columns, y) for y in centred.T]
+            paths = trace(tracers, extent.size, -extent.position)
+            progress = Progress(columns, scaling, tracers)
+            is_complete = max(tracers, key=lambda tracer: tracer.alpha).finished
+        parts = [
+            ResponsePath(
+                path,
+                float(mean),
+                scaling.mean[path.features],
+                scaling.scale[path.features],
+                _rss(columns, y, path) if rows is None else np.empty(0),
+            )
+            for path, y, mean in zip(paths, centred.T, means, strict=True)
+        ]
+        return JointPath(parts, int(scaling.varies.sum()), is_complete), progress
+
+    def _start(self, X: Array, rows: Array | None) -> Progress:
+        centred, scaling = centred_copy(X, rows, self.standardize)
+        resolution = 2 * float(np.finfo(X.dtype).eps) if X.dtype == np.float32 else 0.0
+        return Progress(Columns(centred, resolution), scaling, [])
+
+
+def _whole_path(columns: Columns, y: Array) -> LassoPath:
+    return trace([Tracer(columns, y)])[0]
 
 
 def _rss(columns: Columns, y: Array, path: LassoPath) -> Array:

@@ -74,7 +74,7 @@ def exact_lasso_path(
         matrix = np.ascontiguousarray(matrix)
 
     tracer = Tracer(Columns(matrix), target, float(alpha_min))
-    [traced] = trace([tracer], max_features)
+    [traced] = trace([tracer], np.inf if max_features is None else max_features)
     path = traced if max_features is None else _cut(traced, max_features)
     if tracer.finished and path.alphas[-1] == traced.alphas[-1] > alpha_min:
         warnings.warn(

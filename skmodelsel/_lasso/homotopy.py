@@ -207,11 +207,11 @@ def _retreat(state: State, n_active: int, blocker: int) -> None:
     """Move the feasible direction towards the new one, until `blocker` stops it."""
     feasible = state.feasible
     rate = state.sign[blocker] * state.direction[blocker]
-    share = feasible[blocker] / (feasible[blocker] - rate)
+    fraction = feasible[blocker] / (feasible[blocker] - rate)
     for row in range(n_active):
         slot = state.active[row]
         change = state.sign[slot] * state.direction[slot] - feasible[slot]
-        feasible[slot] = max(0.0, feasible[slot] + share * change)
+        feasible[slot] = max(0.0, feasible[slot] + fraction * change)
 
 
 @kernel

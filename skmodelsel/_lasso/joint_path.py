@@ -1,129 +1,167 @@
 """The paths of all classes, read together along one alpha."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._data.scaling import Scaling
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.path import LassoPath, interpolate
-from skmodelsel._types import Array
+from skmodelsel._paths.error_curve import ErrorCurve, add_curves
+from skmodelsel._paths.linear import LinearModel
+from skmodelsel._types import Array, Table
 
 SAME_KNOT = 1e-11
+# A support stands for the model this far along its segment: barely shrunk, but before
+# any coefficient can reach zero.
+ALONG_SEGMENT = 0.95
 
 
-@dataclass(frozen=True)
-class ResponsePath:
-    """The lasso path of one centred response."""
+class ResponsePath(NamedTuple):
+    """The lasso path of one centred response, and the scaling of its features."""
 
     path: LassoPath
     mean: float
+    feature_means: Array
+    feature_scales: Array
     rss: Array  # at each knot; empty for a fold, where nothing needs it
 
 
 class JointPath:
-    """One path a response, on the merged knots that all of them have reached.
+    """One path for each response, on the merged knots that all of them have reached.
 
-    A *position* numbers knots and segments alike: 2i is knot i, and 2i + 1 is the
-    segment after it.
+    It answers the questions of `Path`, at positions that are minus alpha. Inside, a
+    *step* numbers knots and segments alike: 2i is knot i, and 2i + 1 the segment after.
     """
 
     def __init__(
-        self, responses: list[ResponsePath], scaling: Scaling, n_samples: int
+        self, parts: list[ResponsePath], n_usable: int, is_complete: bool
     ) -> None:
-        self.responses, self.scaling, self.n_samples = responses, scaling, n_samples
-        paths = [response.path for response in responses]
-        knots = np.sort(np.concatenate([path.alphas for path in paths]))[::-1]
-        knots = knots[knots >= max(path.alphas[-1] for path in paths)]
+        self._parts, self.n_usable, self.is_complete = parts, n_usable, is_complete
+        alphas = np.sort(np.concatenate([part.path.alphas for part in parts]))[::-1]
+        alphas = alphas[alphas >= max(part.path.alphas[-1] for part in parts)]
         # Classes whose events tie have knots that differ by rounding alone.
-        self.alphas: Array = knots[
-            np.append(knots[1:] < knots[:-1] * (1 - SAME_KNOT), True)
-        ]
-        self.is_complete = bool(self.alphas[-1] == 0)
-        self._n_positions = 2 * len(self.alphas) - 1
+        is_last = np.append(alphas[1:] < alphas[:-1] * (1 - SAME_KNOT), True)
+        self.knots: Array = -alphas[is_last]
+        self._n_steps = 2 * len(self.knots) - 1
 
     @cached_property
-    def _coefficient_spans(self) -> tuple[Array, Array, Array]:
-        """Each spell of a non-zero coefficient: feature, first and stop position."""
-        spans = []
-        for response in self.responses:
-            path = response.path
-            nonzero = np.zeros(
-                (len(path.features), len(path.alphas) + 1), dtype=np.bool_
-            )
+    def sizes(self) -> Array:
+        """The increasing numbers of features that set a new record."""
+        return np.unique(np.maximum.accumulate(self._n_features))
+
+    def first_reaching(self, sizes: Array) -> Array:
+        """Return a place in the first segment with at least each size, or the last."""
+        steps = np.maximum.accumulate(self._n_features).searchsorted(sizes)
+        steps = np.minimum(steps, max(self._n_steps - 2, 0))
+        start, stop = self.knots[steps // 2], self.knots[(steps + 1) // 2]
+        positions: Array = stop - (1 - ALONG_SEGMENT) * (stop - start)
+        return positions
+
+    def n_features(self, positions: Array) -> Array:
+        """Count the features that any class uses."""
+        return self._n_features[self._steps(positions)]
+
+    def dof(self, positions: Array) -> Array:
+        """Count the non-zero coefficients of all classes."""
+        return self._count(*self._spells[1:])[self._steps(positions)]
+
+    def deviance(self, positions: Array) -> Array:
+        """Return the RSS over all classes, which is linear in the square of alpha."""
+        total, unit = np.zeros(len(positions)), self.knots[0] or 1.0
+        for part in self._parts:
+            knots = (part.path.alphas / unit) ** 2
+            total += interpolate(knots, part.rss, (positions / unit) ** 2)
+        return total
+
+    def describe(self, positions: Array) -> Table:
+        """Return alpha, and the L1 norm over all classes."""
+        alphas, norms = np.abs(positions), np.zeros(len(positions))
+        for path, *_ in self._parts:
+            norms += interpolate(path.alphas, path.l1_norms, alphas)
+        return {"alpha": alphas, "l1_norm": norms}
+
+    def supports(self, positions: Array) -> tuple[Array, Array]:
+        """Return the features used at any of the positions, and a mask row for each."""
+        features, first, stop = self._spells
+        steps = self._steps(positions)[:, None]
+        rows, spells = ((first <= steps) & (steps < stop)).nonzero()
+        used = np.unique(features[(first <= steps.max()) & (steps.min() < stop)])
+        masks = np.zeros((len(positions), len(used)), dtype=np.bool_)
+        masks[rows, used.searchsorted(features)[spells]] = True
+        is_used = masks.any(axis=0)
+        return used[is_used], masks.compress(is_used, axis=1)
+
+    def model(self, position: float) -> LinearModel:
+        """Return one model, in the input's units."""
+        features, _ = self.supports(np.array([position]))
+        coef, intercept = np.zeros((len(self._parts), len(features))), []
+        for row, (path, mean, means, scales, _) in enumerate(self._parts):
+            values = interpolate(path.alphas, path.values, np.array([-position]))[:, 0]
+            is_used = np.isin(path.features, features)
+            values = (values / scales)[is_used]
+            coef[row, features.searchsorted(path.features[is_used])] = values
+            intercept.append(mean - means[is_used] @ values)
+        return LinearModel(features, coef, np.array(intercept))
+
+    def coefficient_curves(self, positions: Array) -> tuple[Array, Array]:
+        """Return the feature and the scaled values of each coefficient that enters."""
+        paths = [part.path for part in self._parts]
+        values = [interpolate(path.alphas, path.values, -positions) for path in paths]
+        return np.concatenate([path.features for path in paths]), np.vstack(values)
+
+    def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
+        """Return the squared error of the predictions for some rows."""
+        curves = []
+        for part, y in zip(self._parts, data.target.responses, strict=True):
+            path, mean, means, scales, _ = part
+            scaled = (data.X[np.ix_(rows, path.features)] - means) / scales
+            residuals = (y[rows] - mean)[:, None] - scaled @ path.values
+            moves = np.diff(residuals)
+            errors, sags = (np.einsum("ij,ij->j", r, r) for r in (residuals, moves))
+            curves.append(ErrorCurve(-path.alphas, errors, sags))
+        return add_curves(curves)
+
+    def _steps(self, positions: Array) -> Array:
+        after = self.knots.searchsorted(positions).clip(0, len(self.knots) - 1)
+        steps: Array = (2 * after - (positions < self.knots[after])).clip(0)
+        return steps
+
+    @cached_property
+    def _spells(self) -> tuple[Array, Array, Array]:
+        """Each spell of a non-zero coefficient: its feature, first step and stop."""
+        spells = []
+        for path, *_ in self._parts:
+            n_knots = len(path.alphas)
+            nonzero = np.zeros((len(path.features), n_knots + 1), dtype=np.bool_)
             nonzero[:, :-1] = path.values != 0
             changes = (nonzero[:, 1:] != nonzero[:, :-1]).ravel().nonzero()[0]
-            rows, knots = np.divmod(changes, len(path.alphas))
-            positions = 2 * np.append(
-                np.searchsorted(-self.alphas, -path.alphas), len(self.alphas)
+            rows, knots = np.divmod(changes, n_knots)
+            steps = 2 * np.append(
+                self.knots.searchsorted(-path.alphas), len(self.knots)
             )
             # Every path starts at zero, so changes alternate: enter, then leave.
-            first, stop = positions[knots[::2]] + 1, positions[knots[1::2] + 1]
-            spans.append((path.features[rows[::2]], first, stop))
-        features, first, stop = map(np.concatenate, zip(*spans, strict=True))
-        stop = np.minimum(stop, self._n_positions)
+            first, stop = steps[knots[::2]] + 1, steps[knots[1::2] + 1]
+            spells.append((path.features[rows[::2]], first, stop))
+        features, first, stop = map(np.concatenate, zip(*spells, strict=True))
+        stop = np.minimum(stop, self._n_steps)
         is_real = first < stop
         return features[is_real], first[is_real], stop[is_real]
 
-    def _count(self, first: Array, stop: Array) -> Array:
-        size = self._n_positions + 1
-        changes = np.bincount(first, minlength=size) - np.bincount(stop, minlength=size)
-        return changes.cumsum()[:-1]
-
     @cached_property
-    def n_nonzero(self) -> Array:
-        """The number of non-zero coefficients at each position, over all classes."""
-        return self._count(*self._coefficient_spans[1:])
-
-    @cached_property
-    def n_features(self) -> Array:
-        """The number of features that any class uses, at each position."""
-        features, first, stop = self._coefficient_spans
+    def _n_features(self) -> Array:
+        """The number of features that any class uses, at each step."""
+        features, first, stop = self._spells
         # With features laid end to end, trim what an earlier spell already covers.
-        offset = features * (self._n_positions + 1)
+        offset = features * (self._n_steps + 1)
         order = np.argsort(offset + first)
         offset, first, stop = offset[order], first[order], stop[order]
         covered = np.append(0, np.maximum.accumulate(offset + stop))[:-1] - offset
         first = np.maximum(first, covered)
         return self._count(first, np.maximum(stop, first))
 
-    def supports(self, positions: Array) -> tuple[Array, Array]:
-        """Return the features used at any of the positions, and a mask row for each."""
-        features, first, stop = self._coefficient_spans
-        rows, spans = (
-            (first <= positions[:, None]) & (positions[:, None] < stop)
-        ).nonzero()
-        is_used = np.zeros(len(self.scaling.mean), dtype=np.bool_)
-        is_used[features[spans]] = True
-        used = is_used.nonzero()[0]
-        masks = np.zeros((len(positions), len(used)), dtype=np.bool_)
-        masks[rows, used.searchsorted(features[spans])] = True
-        return used, masks
-
-    def first_reaching(self, sizes: Array) -> Array:
-        """Return the first segment with at least each size, or else the last one."""
-        largest_so_far = np.maximum.accumulate(self.n_features)
-        last_segment = max(self._n_positions - 2, 0)
-        positions: Array = np.minimum(largest_so_far.searchsorted(sizes), last_segment)
-        return positions
-
-    def alpha_at(self, positions: Array) -> Array:
-        """Return the alpha of each knot, or near the least shrunk end of a segment."""
-        high, low = self.alphas[positions // 2], self.alphas[(positions + 1) // 2]
-        alphas: Array = low + (high - low) / 20
-        return alphas
-
-    def l1_norm_at(self, alphas: Array) -> Array:
-        """Return the L1 norm over all classes."""
-        total = np.zeros(len(alphas))
-        for response in self.responses:
-            total += interpolate(response.path.alphas, response.path.l1_norms, alphas)
-        return total
-
-    def rss_at(self, alphas: Array) -> Array:
-        """Return the RSS over all classes, which is linear in the square of alpha."""
-        total, unit = np.zeros(len(alphas)), self.alphas[0] or 1.0
-        for response in self.responses:
-            knots, rss = response.path.alphas / unit, response.rss
-            total += interpolate(knots**2, rss, (alphas / unit) ** 2)
-        return total
+    def _count(self, first: Array, stop: Array) -> Array:
+        """Return how many spells hold each step."""
+        size = self._n_steps + 1
+        changes = np.bincount(first, minlength=size) - np.bincount(stop, minlength=size)
+        return changes.cumsum()[:-1]

@@ -80,6 +80,6 @@ def interpolate(knots: Array, values: Array, points: Array) -> Array:
     below = np.searchsorted(-knots, -points)
     above = np.maximum(below - 1, 0)
     width = knots[above] - knots[below]
-    share = (points - knots[below]) / np.where(width > 0, width, 1.0)
-    result: Array = share * values[..., above] + (1 - share) * values[..., below]
+    fraction = (points - knots[below]) / np.where(width > 0, width, 1.0)
+    result: Array = fraction * values[..., above] + (1 - fraction) * values[..., below]
     return result

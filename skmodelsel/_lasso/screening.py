@@ -37,18 +37,22 @@ def bound_excess(
         first, last = checkpoints[index], checkpoints[index + 1]
         for knot in range(first + 1, last + 1):
             penalty = penalties[knot]
-            share = (penalties[first] - penalty) / (penalties[first] - penalties[last])
+            fraction = (penalties[first] - penalty) / (
+                penalties[first] - penalties[last]
+            )
             squares = 0.0
             for row in range(residuals.shape[1]):
                 start, stop = residuals[first, row], residuals[last, row]
-                squares += (residuals[knot, row] - start - share * (stop - start)) ** 2
+                squares += (
+                    residuals[knot, row] - start - fraction * (stop - start)
+                ) ** 2
             bulge = np.sqrt(squares)
             for column in range(len(norms)):
                 start, stop = (
                     correlations[index, column],
                     correlations[index + 1, column],
                 )
-                bound = abs(start + share * (stop - start)) + bulge * norms[column]
+                bound = abs(start + fraction * (stop - start)) + bulge * norms[column]
                 worst[column] = max(worst[column], bound - penalty)
 
 

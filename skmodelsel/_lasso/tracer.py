@@ -197,11 +197,15 @@ class Tracer:
         return LassoPath(alphas, features, values, len(self._coef))
 
 
-def trace(tracers: list[Tracer], max_features: int | None) -> list[LassoPath]:
-    """Trace paths side by side until they end or, together, pass `max_features`."""
+def trace(
+    tracers: list[Tracer], max_features: float = np.inf, least_alpha: float = -np.inf
+) -> list[LassoPath]:
+    """Trace paths side by side until they end, or together pass a size or an alpha."""
     while unfinished := [tracer for tracer in tracers if not tracer.finished]:
-        if max_features is not None:
-            alpha = max(tracer.alpha for tracer in unfinished)
+        alpha = max(tracer.alpha for tracer in unfinished)
+        if alpha <= least_alpha:
+            break
+        if max_features < np.inf:
             supports = [tracer.support_at(alpha) for tracer in tracers]
             if len(np.unique(np.concatenate(supports))) > max_features:
                 break

@@ -1,30 +1,31 @@
 """Comparing criteria by nested cross-validation."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import clone, is_regressor
 from sklearn.metrics import check_scoring
+from sklearn.pipeline import make_pipeline
 from sklearn.utils import check_array, indexable
 
-from skmodelsel._criteria.estimator_risk import (
-    check_model,
-    held_out_score,
-    neighbors_for,
-)
+from skmodelsel._criteria.catalogue import CRITERIA
+from skmodelsel._criteria.estimator_risk import fit_clone, neighbors_for, routed_groups
+from skmodelsel._criteria.scoring import check_model
+from skmodelsel._criteria.settings import Settings
+from skmodelsel._data.clusters import find_copies
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import numeric, unmasked
 from skmodelsel._data.target import Target, read_target
-from skmodelsel._data.training import X_CHECKS, check_rows
-from skmodelsel._selection.base import CRITERIA, LassoPathEstimator
+from skmodelsel._data.training import X_CHECKS, check_rows, densify
+from skmodelsel._selection.base import PathEstimator, make_study
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 from skmodelsel._validation import check_option
-
-COLUMNS = ("criterion", "fold", "score", "n_features", "alpha", "l1_norm")
 
 
 def compare_criteria(
@@ -33,7 +34,7 @@ def compare_criteria(
     *,
     criteria: Sequence[str] = ("aic", "bic", "min"),
     transformer: Any = None,
-    selector: LassoPathEstimator | None = None,
+    selector: PathEstimator | None = None,
     estimator: Any = None,
     scoring: Any = None,
     cv: Any = 5,
@@ -63,8 +64,9 @@ def compare_criteria(
         Supplies every setting but the criterion. To have MIN measure the final
         estimator or scorer, give them to this selector too.
     estimator : estimator, default=None
-        The final model. By default a regressor's own predictions are scored, and
-        for a selector, its number of nearest neighbours.
+        The final model. By default, for classes, the selector's number of nearest
+        neighbours. For a continuous target, the selector's ``estimator`` or, if it has
+        none, the lasso itself, which MIN then measures too.
     scoring : str or callable, default=None
         The held-out score; by default the estimator's own.
     cv : int, splitter or iterable of splits, default=5
@@ -94,7 +96,7 @@ def compare_criteria(
     """
     criteria = [criteria] if isinstance(criteria, str) else list(criteria)
     for criterion in criteria or [""]:
-        check_option(criterion, "Each of criteria", CRITERIA)
+        check_option(criterion, "Each of criteria", sorted(CRITERIA))
     selector = LassoPathSelector() if selector is None else selector
     groups = check_rows(unmasked(X, "X"), y, groups)
     check_model(estimator, scoring)
@@ -103,71 +105,97 @@ def compare_criteria(
             "The selector's cv must be a number or a splitter, since its rows change"
             " with each outer fold."
         )
-    if isinstance(selector, LassoPathSelector):
-        model = selector.estimator if estimator is None else estimator
-        target = read_target(y, selector.target_type, model)
-        if estimator is None:
-            estimator = neighbors_for(target, selector.n_neighbors)
-    else:
-        target = read_target(y, "continuous")
-    steps = transformer, selector, estimator
     [X] = indexable(np.asarray(X) if isinstance(X, list | tuple) else X)
+
+    @cache
+    def features() -> Array:
+        return _features(clone(transformer, safe=False), X, y, groups)[0]
+
+    inner = getattr(selector, "estimator", None)
+    kind = (
+        "continuous"
+        if is_regressor(selector)
+        else vars(selector).get("target_type", "classes")
+    )
+    target = read_target(y, kind, features, inner if estimator is None else estimator)
+    if estimator is None and not hasattr(selector, "predict"):
+        neighbors = neighbors_for(target, vars(selector).get("n_neighbors", 5))
+        estimator = inner if target.codes is None else neighbors
+    copies = find_copies(features()) if transformer is None else _copies(X)
+    comparison = _Comparison(criteria, transformer, selector, estimator, scoring)
     tasks = [
-        partial(_score_fold, X, target, groups, fold, steps, criteria, scoring)
-        for fold in make_folds(cv, target.labels, target, groups, random_state)
+        partial(comparison.score_fold, X, target, groups, fold)
+        for fold in make_folds(cv, X, target, groups, copies, random_state)
     ]
     by_fold = Runner(n_jobs, verbose).run(tasks, "outer folds")
     rows = [
-        (criterion, fold, *results[criterion])
+        {"criterion": criterion, "fold": fold, **results[criterion]}
         for criterion in criteria
         for fold, results in enumerate(by_fold)
     ]
-    return dict(zip(COLUMNS, map(np.array, zip(*rows, strict=True)), strict=True))
+    return {column: np.array([row[column] for row in rows]) for column in rows[0]}
 
 
-def _score_fold(
-    X: Any,
-    target: Target,
-    groups: Array | None,
-    fold: Fold,
-    steps: tuple[Any, LassoPathEstimator, Any],
-    criteria: list[str],
-    scoring: Any,
-) -> dict[str, tuple[float, ...]]:
-    """Return each criterion's score, size, alpha and L1 norm in one outer fold."""
-    transformer, selector, estimator = clone(steps, safe=False)
-    train, test = fold
-    known, unseen = _take_rows(X, train), _take_rows(X, test)
-    if transformer is not None:
-        known = transformer.fit_transform(known, target.labels[train])
-        unseen = transformer.transform(unseen)
-    known, unseen = (
-        check_array(numeric(part, "X"), **X_CHECKS | {"ensure_min_samples": 1})
-        for part in (known, unseen)
-    )
-    inner_groups = None if groups is None else groups[train]
-    problem = selector._pose(known, target.labels[train], inner_groups, target.kind)
-    results: dict[str, tuple[float, ...]] = {}
-    # MIN goes last, since it can use the whole paths that the others need.
-    for criterion in sorted(criteria, key=lambda name: name == "min"):
-        selector.criterion = criterion
-        selector._fit(problem)
-        if estimator is None:
-            score = check_scoring(selector, scoring)(
-                selector, unseen, target.labels[test]
-            )
-        else:
-            columns = known[:, selector.support_], unseen[:, selector.support_]
-            score = held_out_score(estimator, scoring, target, fold, *columns)
-        results[criterion] = (
-            score,
-            selector.n_features_,
-            selector.alpha_,
-            selector.l1_norm_,
+@dataclass(frozen=True)
+class _Comparison:
+    """The pipeline around the criteria. Without an estimator, the path predicts."""
+
+    criteria: list[str]
+    transformer: Any
+    selector: PathEstimator
+    estimator: Any
+    scoring: Any
+
+    def score_fold(
+        self, X: Any, target: Target, groups: Array | None, fold: Fold
+    ) -> dict[str, dict[str, float]]:
+        """Return each criterion's score, and where its model lies on the path."""
+        transformer, selector = clone((self.transformer, self.selector), safe=False)
+        y_known, y_unseen = target.labels[fold.train], target.labels[fold.test]
+        groups = None if groups is None else groups[fold.train]
+        known, unseen = _features(
+            transformer, _rows(X, fold.train), y_known, groups, _rows(X, fold.test)
         )
-    return results
+        study = make_study(selector, known, read_target(y_known, target.kind), groups)
+        predicts = self.estimator is None or hasattr(selector, "predict")
+        settings = Settings.from_parameters(
+            selector.get_params(deep=False), predicts=predicts
+        )
+        results = {}
+        for name in filter(self.criteria.__contains__, CRITERIA):
+            choice = CRITERIA[name](study, settings)
+            model, columns = choice.model, unseen
+            if self.estimator is not None:
+                columns = unseen[:, model.features]
+                model = fit_clone(
+                    self.estimator, known[:, model.features], y_known, groups
+                )
+            score = check_scoring(model, self.scoring)(model, columns, y_unseen)
+            results[name] = {"score": float(score), **choice.place}
+        return results
 
 
-def _take_rows(X: Any, rows: Array) -> Any:
-    """Index rows, keeping a data frame's column names for the transformer."""
-    return getattr(X, "iloc", X)[rows]
+def _features(
+    transformer: Any, X: Any, y: Any, groups: Array | None, *others: Any
+) -> list[Array]:
+    """Fit the transformer on X; return the checked features of X and the others."""
+    parts = [X, *others]
+    if transformer is not None:
+        steps = make_pipeline(transformer)
+        parts[0] = steps.fit_transform(X, y, **routed_groups(steps, groups))
+        parts[1:] = map(steps[0].transform, others)
+    checks = X_CHECKS | {"ensure_min_samples": 1}
+    return [densify(check_array(numeric(part, "X"), **checks)) for part in parts]
+
+
+def _copies(X: Any) -> Array | None:
+    """Find equal rows among a transformer's inputs, if those are plain numbers."""
+    values = np.asarray(X)
+    is_numeric = values.ndim > 1 and values.dtype.kind in "biuf"
+    return find_copies(values.reshape(len(values), -1)) if is_numeric else None
+
+
+def _rows(X: Any, rows: Array) -> Any:
+    """Index rows, keeping a data frame's type and column names for the transformer."""
+    wrapped = nw.from_native(X, pass_through=True, allow_series=True)
+    return nw.to_native(wrapped[rows.astype(np.intp)], pass_through=True)

@@ -7,21 +7,20 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skmodelsel._criteria.choice import Choice
-from skmodelsel._criteria.study import Problem
 from skmodelsel._data.inputs import read_features
 from skmodelsel._estimator import fitting
-from skmodelsel._selection.base import LassoPathEstimator
+from skmodelsel._lasso.builder import LassoBuilder
+from skmodelsel._selection.base import PathEstimator
 from skmodelsel._types import Array
 
 
-class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
+class LassoPathRegressor(RegressorMixin, PathEstimator):
     """The lasso at the alpha that a criterion chooses, for tall or wide data.
 
     The parameters are those of :class:`LassoPathSelector`, except that y is always
-    continuous and that ``min_features`` is 0: an information criterion may prefer
-    the intercept alone. It has the selector's fitted attributes too, apart from
-    ``target_type_``.
+    continuous, and that ``min_features`` is 0, so the intercept alone may win. With no
+    ``estimator``, MIN measures the lasso's own predictions, and ``n_neighbors`` has no
+    effect. It has the selector's fitted attributes too, apart from ``target_type_``.
 
     Attributes
     ----------
@@ -39,6 +38,8 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
     >>> model.score(X, y) > 0.99
     True
     """
+
+    path_builder = LassoBuilder
 
     def __init__(
         self,
@@ -85,7 +86,7 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
         y : array-like of shape (n_samples,)
             The target.
         groups : array-like of shape (n_samples,), default=None
-            Rows that share a label stay in one fold.
+            Rows that share a label stay in one fold, and do not count as independent.
 
         Returns
         -------
@@ -93,16 +94,11 @@ class LassoPathRegressor(RegressorMixin, LassoPathEstimator):
             The fitted estimator.
         """
         with fitting(self):
-            self._fit(self._pose(X, y, groups, "continuous"))
+            model = self._fit(X, y, groups, "continuous")[0].model
+        self.coef_ = np.zeros(self.n_features_in_)
+        self.coef_[model.features] = model.coef[0]
+        self.intercept_ = float(model.intercept[0])
         return self
-
-    def _fit(self, problem: Problem) -> Choice:
-        choice = super()._fit(problem)
-        [response], scaling = choice.path.responses, choice.path.scaling
-        coef = response.path.coef_at(self.alpha_) / scaling.scale
-        self.coef_ = np.where(self.support_, coef, 0.0)
-        self.intercept_ = float(response.mean - scaling.mean @ self.coef_)
-        return choice
 
     def predict(self, X: Any) -> Array:
         """Return ``X @ coef_ + intercept_``.

@@ -9,11 +9,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._data.inputs import numeric
 from skmodelsel._estimator import fitting
-from skmodelsel._selection.base import LassoPathEstimator
+from skmodelsel._lasso.builder import LassoBuilder
+from skmodelsel._selection.base import PathEstimator
 from skmodelsel._types import Array
 
 
-class LassoPathSelector(SelectorMixin, LassoPathEstimator):
+class LassoPathSelector(SelectorMixin, PathEstimator):
     """Keep the features of one model on the exact lasso path, chosen by a criterion.
 
     Works with classes or a continuous target, and with more features than rows.
@@ -21,21 +22,23 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
 
     Parameters
     ----------
-    criterion : {"aic", "aicc", "bic", "ebic", "min"}, default="aic"
-        An information criterion on the lasso's own fit, or "min": the held-out risk
-        of a model on the chosen columns, plus a penalty on their number.
+    criterion : {"aic", "aicc", "bic", "ebic", "cv", "cv_1se", "min"}, default="aic"
+        An information criterion on the lasso's own fit; "cv", the least held-out error
+        of its predictions; "cv_1se", the smallest model within one standard error of
+        that; or "min", the held-out risk of a model on the chosen columns, plus a
+        penalty on their number.
     size_penalty : float or callable, default=0.001
         MIN's price for one feature, in units of risk, or a non-decreasing function
         of the number of features.
     n_neighbors : int, default=5
         Neighbours in MIN's default model.
     cv : int, splitter or iterable of splits, default=5
-        Folds for MIN's risk, and for the noise variance of wide data. An integer
-        shuffles, stratifies classes, keeps groups whole, and is lowered to suit
-        small classes.
+        Folds for "cv" and MIN, and for the noise variance of wide or grouped data. An
+        integer shuffles, stratifies classes, keeps groups whole, and is lowered to
+        suit small classes. "cv" repeats it three times on up to 200 rows.
     estimator : estimator, default=None
         The model whose risk MIN measures, in place of nearest neighbours. The
-        information criteria use neither this nor ``scoring``.
+        other criteria use neither this nor ``scoring``.
     scoring : str or callable, default=None
         MIN's scorer. The risk is one minus the score, or the loss for ``neg_*``.
     refit_path : bool, default=True
@@ -53,8 +56,8 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
     max_features : int, default=None
         Candidates end where the path first has more features than this.
     target_type : {"auto", "classes", "continuous"}, default="auto"
-        How to read y. More than two classes give one path a class. With "auto", a
-        regressor as ``estimator`` makes whole numbers continuous.
+        How to read y. More than two classes give one path per class. With "auto", an
+        ``estimator`` or else the data decide what whole numbers mean.
     n_jobs : int, default=None
         Workers for folds and classes. Results do not depend on it.
     random_state : int, RandomState or None, default=0
@@ -76,8 +79,8 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
         L1 norm of the coefficients there, on the lasso's own column scale.
     results_ : dict of ndarray
         One row a candidate: ``n_features``, ``alpha``, ``l1_norm``, ``criterion``,
-        and either ``rss`` or, for MIN, ``risk`` and its standard deviation over the
-        folds, ``risk_std``.
+        and either ``rss`` or the held-out ``risk`` and its standard deviation over
+        the folds, ``risk_std``. "cv" and "cv_1se" add its standard error, ``risk_se``.
     best_index_ : int
         The chosen row of ``results_``.
     noise_variance_ : float
@@ -98,6 +101,8 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
     >>> LassoPathSelector("bic").fit(X, y).get_support(indices=True).tolist()
     [1, 2, 3, 4, 6, 8, 9]
     """
+
+    path_builder = LassoBuilder
 
     def __init__(
         self,
@@ -146,7 +151,7 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
         y : array-like of shape (n_samples,)
             Classes or a continuous target.
         groups : array-like of shape (n_samples,), default=None
-            Rows that share a label stay in one fold.
+            Rows that share a label stay in one fold, and do not count as independent.
 
         Returns
         -------
@@ -154,9 +159,7 @@ class LassoPathSelector(SelectorMixin, LassoPathEstimator):
             The fitted estimator.
         """
         with fitting(self):
-            problem = self._pose(X, y, groups, self.target_type)
-            self._fit(problem)
-            self.target_type_ = problem.target.kind
+            self.target_type_ = self._fit(X, y, groups, self.target_type)[1].kind
         return self
 
     def transform(self, X: Any) -> Any:

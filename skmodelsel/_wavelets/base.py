@@ -61,7 +61,35 @@ def check_axis_order(signal_shape: tuple[int, ...]) -> None:
     )
     if length < SHORTEST_LIKELY_SIGNAL <= channels:
         raise ValueError(f"{message} If not, pass each channel as a row of its own.")
-    warnings.warn(message, UserWarning, stacklevel=4)
+    warnings.warn(message, UserWarning, stacklevel=5)
+
+
+def read_signals(transformer: Any, X: Any, *, reset: bool = False) -> Array:
+    """Validate signals for a transformer; unless `reset`, against those it has seen."""
+    if not reset:
+        check_is_fitted(transformer, "signal_shape_")
+    signals: Array = read_features(
+        transformer,
+        X,
+        reset=reset,
+        dtype=FLOATS,
+        allow_nd=True,
+        ensure_all_finite=False,
+    )
+    if signals.ndim > 3 or not signals.size:
+        raise ValueError(
+            "X must have shape (n, length) or (n, channels, length), with no empty "
+            f"axis; got {signals.shape}."
+        )
+    if reset:
+        check_axis_order(signals.shape[1:])
+    elif signals.shape[1:] != transformer.signal_shape_:
+        raise ValueError(
+            f"Each signal in X has shape {signals.shape[1:]}, but"
+            f" {type(transformer).__name__} was fitted on signals of shape"
+            f" {transformer.signal_shape_}."
+        )
+    return signals
 
 
 def row_blocks(rows: Array, out: Array) -> Iterator[tuple[Array, Array]]:
@@ -120,7 +148,7 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
         ndarray of shape (n, n_features_out)
             float32 for float32 signals, and otherwise float64.
         """
-        return self._transform(self._check_new(X))
+        return self._transform(read_signals(self, X))
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Do ``fit`` and ``transform``, reading X once.
@@ -185,31 +213,8 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # its checks
         return self.describe_features()["name"]
 
-    def _validate(self, X: Any, *, reset: bool) -> Array:
-        signals: Array = read_features(
-            self, X, reset=reset, dtype=FLOATS, allow_nd=True, ensure_all_finite=False
-        )
-        if signals.ndim > 3 or not signals.size:
-            raise ValueError(
-                "X must have shape (n, length) or (n, channels, length), with no empty "
-                f"axis; got {signals.shape}."
-            )
-        return signals
-
-    def _check_new(self, X: Any) -> Array:
-        check_is_fitted(self, "signal_shape_")
-        signals = self._validate(X, reset=False)
-        if signals.shape[1:] != self.signal_shape_:
-            raise ValueError(
-                f"Each signal in X has shape {signals.shape[1:]}, but"
-                f" {type(self).__name__} was fitted on signals of shape"
-                f" {self.signal_shape_}."
-            )
-        return signals
-
     def _fit(self, X: Any) -> Array:
-        signals = self._validate(X, reset=True)
-        check_axis_order(signals.shape[1:])
+        signals = read_signals(self, X, reset=True)
         self._plan(signals.shape[-1])
         self.signal_shape_: tuple[int, ...] = signals.shape[1:]
         return signals

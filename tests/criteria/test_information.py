@@ -69,30 +69,68 @@ def test_variance_counts_rank_not_columns(copies):
     assert_allclose(selector.noise_variance_, sm.OLS(y, sm.add_constant(X)).fit().scale)
 
 
-def test_variance_of_wide_data_is_at_the_cross_validated_alpha():
-    X, y = linear(30, 60)
-    folds = KFold(3)
-    model = LassoPathRegressor(cv=folds).fit(X, y)
-    rows = {
-        name: column[model.results_["n_features"] < 29]
-        for name, column in model.results_.items()
-    }
-    errors = [
-        np.sum(
-            (
-                cross_val_predict(
-                    make_pipeline(StandardScaler(), LassoLars(alpha)), X, y, cv=folds
-                )
-                - y
-            )
-            ** 2
-        )
-        for alpha in rows["alpha"]
+def manual_variance(X, y, folds):
+    """The manual's estimate for wide data, from scikit-learn's lasso."""
+    n = len(y)
+    knots = LassoPathRegressor(noise_variance=1).fit(X, y).results_
+    dof = n - 1 - knots["n_features"]
+    rss, alphas, dof = knots["rss"][dof > 0], knots["alpha"][dof > 0], dof[dof > 0]
+    models = [make_pipeline(StandardScaler(), LassoLars(alpha)) for alpha in alphas]
+    guesses = [cross_val_predict(model, X, y, cv=folds) for model in models]
+    errors = np.mean((guesses - y) ** 2, axis=1)
+    likelihoods = (errors.min() / errors) ** (n / 2)
+    return likelihoods @ rss / (likelihoods @ dof), errors.min() / 5
+
+
+@pytest.mark.parametrize(("noise", "larger"), [(1, 0), (0.01, 1)])
+def test_variance_of_wide_data(noise, larger):
+    X, y = linear(24, 90, noise=noise)
+    estimates = manual_variance(X, y, KFold(3))
+    assert np.argmax(estimates) == larger
+    model = LassoPathRegressor(cv=KFold(3)).fit(X, y)
+    assert_allclose(model.noise_variance_, max(estimates), rtol=1e-6)
+
+
+@pytest.mark.parametrize("dof", [9, 10])
+def test_least_squares_needs_ten_degrees_of_freedom(dof):
+    X, y = linear(30, 29 - dof)
+    model = LassoPathRegressor(cv=KFold(3)).fit(X, y)
+    expected = sm.OLS(y, sm.add_constant(X)).fit().scale
+    if dof < 10:
+        expected = max(manual_variance(X, y, KFold(3)))
+    assert_allclose(model.noise_variance_, expected, rtol=1e-6)
+
+
+def test_ebic_does_not_interpolate_noise():
+    rng = np.random.default_rng(1)
+    fits = [
+        LassoPathRegressor("ebic").fit(rng.normal(size=(24, 300)), rng.normal(size=24))
+        for _ in range(100)
     ]
-    best = np.argmin(errors)
-    assert_allclose(
-        model.noise_variance_, rows["rss"][best] / (29 - rows["n_features"][best])
+    assert max(fit.n_features_ for fit in fits) < 8
+
+
+def test_aicc_and_ebic_of_several_classes():
+    X, y = classes(p=12, n_classes=3)
+    X[:, 0] = 1
+    aicc, bic, ebic = (
+        LassoPathSelector(name, noise_variance=1).fit(X, y).results_
+        for name in ("aicc", "bic", "ebic")
     )
+    fit = 180 * np.log(2 * np.pi) + bic["rss"]
+    df = np.round((bic["criterion"] - fit) / np.log(60)).astype(int)
+    k = df + 3 + 1
+    expected = 180 * (np.log(2 * np.pi * aicc["rss"] / 180) + 1 + 2 * k / (179 - k))
+    assert_allclose(aicc["criterion"], expected)
+    extra = [2 * math.log(math.comb(3 * 11, each)) for each in df]
+    assert_allclose(ebic["criterion"] - bic["criterion"], extra, atol=1e-9)
+
+
+def test_aicc_reports_the_chosen_models_variance():
+    X, y = linear()
+    model = LassoPathRegressor("aicc").fit(X, y)
+    rss = np.sum((y - model.predict(X)) ** 2)
+    assert_allclose(model.noise_variance_, rss / (59 - model.n_features_))
 
 
 @pytest.mark.parametrize("criterion", INFORMATION)
@@ -104,7 +142,7 @@ def test_exact_data_give_the_exact_model(criterion, p):
     assert_allclose([model.intercept_, *model.coef_[:4]], [5, 2, -2, 1.5, 1])
 
 
-@pytest.mark.parametrize("criterion", [*INFORMATION, "min"])
+@pytest.mark.parametrize("criterion", [*INFORMATION, "cv", "cv_1se"])
 def test_regressor_is_the_lasso_at_the_selectors_alpha(criterion):
     X, y = linear(40, 80)
     X += 100
@@ -121,14 +159,6 @@ def test_regressor_may_keep_the_intercept_alone():
     X, _ = linear()
     y = np.random.default_rng(5).normal(size=60)
     assert_allclose(LassoPathRegressor("ebic").fit(X, y).predict(X), y.mean())
-
-
-def test_copied_rows_do_not_make_the_noise_vanish():
-    X, y = linear(100, 500)
-    rows = np.r_[:100, :15]
-    model = LassoPathRegressor("ebic").fit(X[rows], y[rows])
-    assert 0.3 < model.noise_variance_ < 3
-    assert model.n_features_ < 15
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,17 +1,32 @@
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.linear_model import Ridge, RidgeClassifier
-from sklearn.metrics import get_scorer
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.linear_model import LassoLars, Ridge, RidgeClassifier, lars_path
+from sklearn.metrics import balanced_accuracy_score, get_scorer, make_scorer
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    LeaveOneOut,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+)
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler, scale
 
-from skmodelsel import HaarWaveletTransformer, LassoPathSelector
+from skmodelsel import HaarWaveletTransformer, LassoPathRegressor, LassoPathSelector
 from skmodelsel._criteria.neighbor_risk import NeighborRisk
+from skmodelsel._data.folds import Fold
 from skmodelsel._data.target import read_target
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Extent
+from skmodelsel._selection.base import make_study
 from skmodelsel.datasets import make_noisy_waves
 from tests.oracles import first_with, lars_supports, shared_credit_error
 from tests.samples import classes, linear
@@ -114,8 +129,9 @@ def test_ties_share_the_credit_in_any_units(seed, k, units):
     X = rng.integers(0, 3, (20, 5)) * rng.choice([1, 100], 5)
     target = read_target(rng.permutation(np.arange(20) % 3), "classes")
     masks, (train, test) = rng.random((8, 5)) < 0.5, np.split(np.arange(20), [14])
-    [task] = NeighborRisk(X * units[0] + units[1], target, k).tasks(
-        (train, test), np.arange(5), masks
+    data = TrainingSet(X * units[0] + units[1], target, None, None, None)
+    [task] = NeighborRisk(data, k).tasks(
+        Fold(train, test), None, None, (np.arange(5), masks)
     )
     y = target.codes
     errors = [
@@ -142,16 +158,140 @@ def test_early_stopping_never_changes_the_choice(size_penalty, n_classes):
         assert len(early.results_["risk"]) < len(late.results_["risk"]) / 3
 
 
-def test_unbounded_score_is_not_stopped_early():
-    def rewards_size(model, X, y):
-        return 1 if X.shape[1] < 35 else 2
+def rewards_size(model, X, y):
+    return 1 if X.shape[1] < 35 else 2
 
-    assert (
-        LassoPathSelector("min", scoring=rewards_size, cv=2)
-        .fit(*classes(100))
-        .n_features_
-        == 35
+
+class RewardsSize(RidgeClassifier):
+    score = rewards_size
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"scoring": rewards_size},
+        {"estimator": RewardsSize()},
+        {"estimator": make_pipeline(StandardScaler(), RewardsSize())},
+        {"estimator": GridSearchCV(RewardsSize(), {}, cv=2)},
+        {"estimator": GridSearchCV(RidgeClassifier(), {}, scoring=rewards_size, cv=2)},
+    ],
+)
+def test_unbounded_score_is_not_stopped_early(options):
+    selector = LassoPathSelector("min", cv=2, **options).fit(*classes(100))
+    assert selector.n_features_ == 35
+
+
+@pytest.mark.parametrize(
+    ("estimator", "scoring", "stops"),
+    [
+        (RidgeClassifier(), "mutual_info_score", False),
+        (RidgeClassifier(), get_scorer("mutual_info_score"), False),
+        (RidgeClassifier(), get_scorer("f1_macro"), True),
+        (make_pipeline(StandardScaler(), KNeighborsClassifier()), None, True),
+    ],
+)
+def test_only_scores_known_to_be_bounded_stop_early(estimator, scoring, stops):
+    selector = LassoPathSelector(
+        "min", estimator=estimator, scoring=scoring, size_penalty=0.3, cv=2
     )
+    assert (len(selector.fit(*classes(p=9)).results_["risk"]) < 9) == stops
+
+
+def test_a_scorer_by_name_or_as_an_object():
+    scorers = [
+        "neg_mean_absolute_error",
+        get_scorer("neg_mean_absolute_error"),
+        make_scorer(lambda y, guess: np.abs(y - guess).mean(), greater_is_better=False),
+    ]
+    by_name, *others = (
+        LassoPathSelector("min", estimator=Ridge(), scoring=scoring, max_features=5)
+        .fit(*linear())
+        .results_["risk"]
+        for scoring in scorers
+    )
+    assert_allclose(others, [by_name] * 2)
+
+
+def test_alpha_is_near_the_lower_end_of_its_segment():
+    X, y = linear(p=6)
+    knots = lars_path(scale(X), y - y.mean(), method="lasso")[0]
+    alphas = LassoPathSelector("min", size_penalty=0).fit(X, y).results_["alpha"]
+    assert_allclose(alphas, knots[1:] + (knots[:-1] - knots[1:]) / 20, atol=1e-12)
+
+
+def test_ties_go_to_the_smaller_model():
+    X, y = classes(p=8)
+    X[:, 0] += 100 * y
+    selector = LassoPathSelector("min", size_penalty=0, early_stopping=False).fit(X, y)
+    assert selector.results_["risk"].tolist() == [0] * 8
+    assert selector.n_features_ == 1
+
+
+@pytest.mark.parametrize("scoring", [None, "neg_mean_absolute_error"])
+def test_a_regressor_measures_its_own_predictions(scoring):
+    X, y = linear(60, 6)
+    model = LassoPathRegressor("min", cv=KFold(3), scoring=scoring, size_penalty=0)
+    errors = []
+    for train, test in KFold(3).split(X):
+        knots = lars_path(scale(X[train]), y[train] - y[train].mean())[0]
+        alphas = [knots[0], *(knots[1:] + (knots[:-1] - knots[1:]) / 20)]
+        lassos = [make_pipeline(StandardScaler(), LassoLars(alpha)) for alpha in alphas]
+        errors.append(
+            [m.fit(X[train], y[train]).predict(X[test]) - y[test] for m in lassos]
+        )
+    losses = np.abs(errors) if scoring else np.square(errors) / y.var()
+    assert_allclose(model.fit(X, y).results_["risk"], losses.mean(axis=(0, 2)))
+    peer = make_pipeline(StandardScaler(), LassoLars(model.alpha_)).fit(X, y)
+    assert_allclose(model.predict(X), peer.predict(X))
+
+
+@pytest.mark.parametrize("estimator", [None, RidgeClassifier(), GaussianNB()])
+@pytest.mark.parametrize("n_rare_classes", [1, 2])
+def test_a_rare_class_keeps_its_features(estimator, n_rare_classes):
+    X, y = np.random.default_rng(3).normal(size=(1500, 25)), np.zeros(1500, dtype=int)
+    y[:36] = 1 + np.arange(36) % n_rare_classes
+    X[:, :6] += 0.9 * np.array([0, 1, -1])[y, None]
+    selector = LassoPathSelector("min", estimator=estimator).fit(X, y)
+    assert selector.support_[:6].sum() >= 5
+    assert selector.n_features_ <= 12
+
+
+def test_risk_with_a_rare_class_equals_brute_force():
+    X, y = classes(200, 4, n_classes=10)
+    y, folds = y == 0, StratifiedKFold(4)
+    options = {"criterion": "min", "cv": folds, "min_features": 4}
+    area = cross_val_score(RidgeClassifier(), X, y, cv=folds, scoring="roc_auc").mean()
+    ridge = LassoPathSelector(estimator=RidgeClassifier(), **options).fit(X, y)
+    assert_allclose(ridge.results_["risk"], 1 - area)
+    votes = cross_val_predict(
+        KNeighborsClassifier(), X, y, cv=folds, method="predict_proba"
+    )
+    expected = 1 - balanced_accuracy_score(y, votes[:, 1] > y.mean())
+    assert_allclose(LassoPathSelector(**options).fit(X, y).results_["risk"], expected)
+
+
+def test_distances_survive_the_removal_of_a_huge_feature():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 50, (40, 3)) * [1, 1, 10**9 + 7.0], np.arange(40) % 2
+    masks = np.array([[1, 0, 0], [1, 1, 1], [1, 1, 0]], dtype=bool)
+    data = TrainingSet(X, read_target(y, "classes"), None, None, None)
+    fold = Fold(np.arange(30), np.arange(30, 40))
+    [task] = NeighborRisk(data, 3).tasks(fold, None, None, (np.arange(3), masks))
+    expected = shared_credit_error(X[:30, :2], y[:30], X[30:, :2], y[30:], 3) / 10
+    assert task()[2] == pytest.approx(expected)
+
+
+def test_many_folds_are_not_all_kept():
+    X, y = classes(40, 60)
+    study = make_study(
+        LassoPathSelector(cv=LeaveOneOut()), X, read_target(y, "classes"), None
+    )
+    folds = study.data.folds()
+    seen = [
+        weakref.ref(p) for batch in study.paths(Extent(5), folds)[1] for _, p in batch
+    ]
+    assert len(seen) == 40
+    assert not any(path() for path in seen)
 
 
 def test_pure_noise_shows_no_skill():

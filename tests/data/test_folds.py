@@ -100,3 +100,13 @@ def test_balanced_accuracy_over_folds_of_one_class(estimator):
     assert least_risk(selector.fit(X, y)) == pytest.approx(
         1 - balanced_accuracy_score(y, guesses)
     )
+
+
+def test_groups_are_routed_to_an_inner_search():
+    X, y, groups = patients()
+    search = GridSearchCV(
+        KNeighborsClassifier(), {}, cv=GroupKFold(2), error_score="raise"
+    )
+    selector = LassoPathSelector("min", estimator=search, max_features=2, cv=2)
+    with config_context(enable_metadata_routing=True):
+        assert least_risk(selector.fit(X, y, groups=groups)) > 0.2

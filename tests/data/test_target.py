@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_diabetes
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, RidgeClassifier
 
 from skmodelsel import LassoPathSelector
 
@@ -34,12 +34,42 @@ def test_auto(y, kind):
     assert fit(y).target_type_ == kind
 
 
-def test_ambiguous_target_asks():
-    y = list(range(21)) * 2
-    with pytest.raises(ValueError, match="target_type"):
-        fit(y)
-    for kind in ("classes", "continuous"):
-        assert fit(y, target_type=kind).target_type_ == kind
+@pytest.mark.parametrize("n_values", [7, 12, 40])
+@pytest.mark.parametrize("n_features", [8, 300])
+@pytest.mark.parametrize("warp", [np.positive, np.exp])
+def test_the_data_decide_between_classes_and_scores(warp, n_features, n_values):
+    rng = np.random.default_rng(n_values)
+    y, X = np.arange(240) % n_values, rng.normal(size=(240, n_features))
+    scores, classes = X.copy(), X.copy()
+    scores[:, :3] += 3 * y[:, None] / n_values
+    classes[:, :8] += 1.5 * rng.normal(size=(n_values, 8))[y]
+    for X, kind in [(scores, "continuous"), (classes, "classes")]:
+        selector = LassoPathSelector("aicc", max_features=9).fit(warp(X), y)
+        assert selector.target_type_ == kind
+
+
+def test_six_values_are_classes_whatever_the_trend():
+    y = np.arange(120) % 6
+    X = y[:, None] + np.random.default_rng(0).normal(size=(120, 3))
+    assert LassoPathSelector().fit(X, y).target_type_ == "classes"
+
+
+def test_rare_counts_and_rare_flags_are_no_evidence_of_classes():
+    rng = np.random.default_rng(0)
+    X = 1.0 * (rng.random((600, 200)) < 0.004)
+    X[:, 0] = rng.normal(size=600)
+    y = rng.poisson(np.exp(1 + 0.6 * X[:, 0]))
+    assert LassoPathSelector("aicc").fit(X, y).target_type_ == "continuous"
+
+
+@pytest.mark.parametrize("kind", ["classes", "continuous"])
+def test_target_type_overrules(kind):
+    assert fit(list(range(21)) * 2, target_type=kind).target_type_ == kind
+
+
+def test_a_classifier_makes_whole_numbers_classes():
+    selector = fit(list(range(21)) * 2, estimator=RidgeClassifier())
+    assert selector.target_type_ == "classes"
 
 
 def test_a_regressor_makes_whole_numbers_continuous():

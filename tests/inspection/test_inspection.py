@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import SelectKBest
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -130,3 +131,21 @@ def test_time_scale_display(criterion, shape, ax):
     assert_allclose(
         display.signal_ax_.lines[0].get_ydata(), X[Y == 0, : shape[-1]].mean(axis=0)
     )
+
+
+def test_cross_validation_display(ax):
+    model = sk.LassoPathRegressor("cv_1se").fit(*linear())
+    display = sk.CriterionDisplay.from_estimator(model, ax=ax)
+    results = model.results_
+    assert_array_equal(
+        display.line_.get_xydata().T, [results["alpha"], results["risk"]]
+    )
+    heights = ax.collections[0].get_paths()[0].vertices[:, 1]
+    assert heights.max() == (results["risk"] + results["risk_se"]).max()
+
+
+def test_frozen_steps_are_opened():
+    model = make_pipeline(sk.HaarWaveletTransformer(), sk.LassoPathSelector()).fit(X, Y)
+    expected = sk.describe_selection(model)["name"]
+    for frozen in (FrozenEstimator(model), make_pipeline(*map(FrozenEstimator, model))):
+        assert_array_equal(sk.describe_selection(frozen)["name"], expected)

@@ -12,7 +12,7 @@ from sklearn.model_selection import PredefinedSplit
 from skmodelsel import LassoPathRegressor, LassoPathSelector
 from tests.samples import classes, linear
 
-CRITERIA = ["aic", "aicc", "bic", "ebic", "min"]
+CRITERIA = ["aic", "aicc", "bic", "ebic", "cv", "cv_1se", "min"]
 every_criterion = pytest.mark.parametrize("criterion", CRITERIA)
 
 
@@ -105,7 +105,11 @@ def test_size_bounds(criterion, n_classes, least, most):
     free = LassoPathSelector(criterion, early_stopping=False).fit(X, y).results_
     assert least <= bounded.n_features_ <= most
     rows = np.isin(free["alpha"], bounded.results_["alpha"])
-    assert_allclose(bounded.results_["criterion"], free["criterion"][rows])
+    shared = np.isin(bounded.results_["alpha"], free["alpha"])
+    assert (~shared).sum() <= criterion.startswith("cv")  # its own minimum
+    assert_allclose(bounded.results_["criterion"][shared], free["criterion"][rows])
+    largest_so_far = np.maximum.accumulate(free["n_features"])
+    assert not rows[largest_so_far > most].any()
 
 
 def test_refit_forgets_the_other_criterion():

@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 import skmodelsel as sk
 
-CRITERIA = ["aic", "aicc", "bic", "ebic", "min"]
+CRITERIA = ["aic", "aicc", "bic", "ebic", "cv", "cv_1se", "min"]
 ESTIMATORS = [
     sk.HaarWaveletTransformer(),
     sk.HaarPoolingTransformer(),

@@ -1,0 +1,41 @@
+"""The risk of the path's own predictions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from skmodelsel._criteria.scoring import Scoring
+from skmodelsel._data.folds import Fold
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Path
+from skmodelsel._types import Array
+
+
+@dataclass(frozen=True)
+class OwnRisk:
+    """By default, the mean squared error over the variance of y."""
+
+    data: TrainingSet
+    scoring: Scoring
+    least_size = 0
+
+    @property
+    def is_nonnegative(self) -> bool:
+        """Whether the score is known to be bounded."""
+        return self.scoring.scorer is None or self.scoring.is_bounded(None)
+
+    def tasks(
+        self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
+    ) -> list[Callable[[], Array]]:
+        """Return one task for all the positions."""
+        return [partial(self._risk, fold.test, path, positions)]
+
+    def _risk(self, rows: Array, path: Path, positions: Array) -> Array:
+        X, target = self.data.X[rows], self.data.target
+        if self.scoring.scorer is None:
+            errors = path.held_out_error(self.data, rows).at(positions)
+            return errors / float(len(rows) * target.responses.var(axis=1).sum())
+        models = map(path.model, positions)
+        return np.array([self.scoring.risk(m, X, target.labels, rows) for m in models])

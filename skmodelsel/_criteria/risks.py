@@ -1,0 +1,68 @@
+"""Which model MIN measures, and by what score."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from sklearn.base import is_classifier
+
+from skmodelsel._criteria.estimator_risk import EstimatorRisk, neighbors_for
+from skmodelsel._criteria.neighbor_risk import NeighborRisk
+from skmodelsel._criteria.own_risk import OwnRisk
+from skmodelsel._criteria.scoring import Scoring, class_balancer, scorer_name
+from skmodelsel._criteria.settings import Settings
+from skmodelsel._data.folds import Fold
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Path
+from skmodelsel._types import Array
+
+# A class with more than this share of the rows is the best guess nearly everywhere,
+# so that accuracy hardly tells a good feature from none.
+DOMINANT_SHARE = 0.8
+
+
+class Risk(Protocol):
+    """A way to measure the held-out risk of several models in one fold."""
+
+    @property
+    def is_nonnegative(self) -> bool:
+        """Whether the risk is known never to be negative, as early stopping needs."""
+
+    @property
+    def least_size(self) -> int:
+        """The fewest features that the measured model can work with."""
+
+    def tasks(
+        self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
+    ) -> list[Callable[[], Array]]:
+        """Return tasks whose results add up to the risk at each position."""
+
+
+def risk_for(data: TrainingSet, settings: Settings) -> Risk:
+    """Return the risk that the settings ask for."""
+    estimator, codes = settings.estimator, data.target.codes
+    if estimator is not None and is_classifier(estimator) and codes is None:
+        raise ValueError(
+            "estimator is a classifier, but y was read as continuous. Pass a "
+            "regressor, or give the selector target_type='classes'."
+        )
+    name = scorer_name(settings.scoring)
+    is_dominated = (
+        codes is not None
+        and settings.scoring is None
+        and (estimator is None or is_classifier(estimator))
+        and np.bincount(codes).max() > DOMINANT_SHARE * len(codes)
+    )
+    balance = None
+    if codes is not None and (is_dominated or name == "balanced_accuracy"):
+        balance = class_balancer(codes, data.folds())
+    scoring = Scoring(settings.scoring, balance, by_rank=is_dominated)
+
+    if estimator is None and settings.predicts:
+        return OwnRisk(data, scoring)
+    counts_errors = codes is not None and name in ("accuracy", "balanced_accuracy")
+    if estimator is None and (settings.scoring is None or counts_errors):
+        return NeighborRisk(data, int(settings.n_neighbors), balance, is_dominated)
+    if estimator is None:
+        estimator = neighbors_for(data.target, settings.n_neighbors)
+    return EstimatorRisk(data, estimator, scoring)

@@ -1,0 +1,130 @@
+"""Turning a scorer into a risk: zero for a perfect model, and more for others."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.metrics import check_scoring, get_scorer, get_scorer_names
+from sklearn.pipeline import Pipeline
+
+from skmodelsel._data.folds import Fold
+from skmodelsel._types import Array
+
+UNBOUNDED_SCORES = ("mutual_info_score", "positive_likelihood_ratio")
+
+Balancer = Callable[[Array], Array]
+"""Gives the weights of some held-out rows, such that each class counts the same."""
+
+
+def check_model(estimator: Any, scoring: Any) -> None:
+    """Raise unless these are one estimator and one scorer, or None."""
+    if estimator is not None and not hasattr(estimator, "fit"):
+        raise TypeError(f"estimator must have a fit method; got {estimator!r}.")
+    if scoring is not None:
+        get_scorer(scoring)
+
+
+def scorer_name(scorer: Any) -> str | None:
+    """Return scikit-learn's name for a scorer, if it has one."""
+    if scorer is None or isinstance(scorer, str):
+        return scorer
+    return _names_by_repr().get(repr(scorer))
+
+
+@cache
+def _names_by_repr() -> dict[str, str]:
+    return {repr(get_scorer(name)): name for name in get_scorer_names()}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """One minus the score, or the loss itself for a scorer that negates one."""
+
+    scorer: Any
+    balance: Balancer | None = None  # if given, errors are counted by its weights
+    by_rank: bool = False  # whether to prefer the area under the ROC curve to that
+
+    def risk(self, model: Any, X: Array, labels: Array, rows: Array) -> float:
+        """Return a fitted model's risk on X, which holds those rows of the data."""
+        y = labels[rows]
+        if self.by_rank and (area := _mean_roc_area(model, X, y)) is not None:
+            return 1 - area
+        if self.balance:
+            return float(self.balance(rows) @ (model.predict(X) != y))
+        score = float(check_scoring(model, self.scorer)(model, X, y))
+        if not np.isfinite(score):
+            raise ValueError(
+                f"scoring={self.scorer!r} gave {score} on {len(y)} held-out row(s). Use"
+                " larger folds, or a score that any row has, such as 'accuracy' or"
+                " 'neg_mean_squared_error'."
+            )
+        name = scorer_name(self.scorer) or ""
+        is_loss = name.startswith("neg_") or "greater_is_better=False" in repr(
+            self.scorer
+        )
+        return -score if is_loss else 1 - score
+
+    def is_bounded(self, estimator: Any) -> bool:
+        """Whether this estimator's risk is known never to be negative."""
+        return bool(self.balance) or _is_at_most_one(self.scorer, estimator)
+
+
+def _is_at_most_one(scorer: Any, estimator: Any) -> bool:
+    """Follow `score` down to a named scorer, or to one of scikit-learn's defaults."""
+    if scorer is None:
+        scorer = getattr(estimator, "scoring", None)  # a search scores by its own
+    if scorer is not None:
+        return scorer_name(scorer) not in (None, *UNBOUNDED_SCORES)
+    if isinstance(estimator, Pipeline):
+        return _is_at_most_one(None, estimator[-1])
+    method = getattr(type(estimator), "score", None)
+    if method in (ClassifierMixin.score, RegressorMixin.score):
+        return True
+    if not getattr(method, "__module__", "").startswith("sklearn."):
+        return False
+    if hasattr(estimator, "estimator"):
+        return _is_at_most_one(None, estimator.estimator)
+    return isinstance(estimator, ClassifierMixin | RegressorMixin)
+
+
+def _mean_roc_area(model: Any, X: Array, y: Array) -> float | None:
+    """Return the mean area of each class against the rest, if there is one."""
+    method = getattr(model, "decision_function", getattr(model, "predict_proba", None))
+    if method is None or len(np.unique(y)) < 2:
+        return None
+    scores = method(X)
+    if scores.ndim == 1:
+        scores = np.column_stack([-scores, scores])
+    is_member = y[:, None] == model.classes_
+    counts = is_member.sum(axis=0)
+    wins = (rankdata(scores, axis=0) * is_member).sum(axis=0) - counts * (
+        counts + 1
+    ) / 2
+    pairs = counts * (len(y) - counts)
+    return float(np.mean(wins[pairs > 0] / pairs[pairs > 0])) if pairs.any() else None
+
+
+def class_balancer(codes: Array, folds: list[Fold]) -> Balancer:
+    """Return the balancer for some folds.
+
+    If any fold lacks a class, as when one patient is left out at a time, classes are
+    balanced over all folds together; fold by fold would be plain accuracy.
+    """
+    held_out = codes[np.concatenate([fold.test for fold in folds])]
+    n_classes = len(np.unique(held_out))
+    is_complete = all(len(np.unique(codes[fold.test])) == n_classes for fold in folds)
+    pooled = None if is_complete else np.bincount(held_out) / len(held_out)
+    return partial(_balancing_weights, codes, n_classes, pooled)
+
+
+def _balancing_weights(
+    codes: Array, n_classes: int, proportions: Array | None, rows: Array
+) -> Array:
+    if proportions is None:
+        proportions = np.bincount(codes[rows]) / len(rows)
+    weights: Array = 1 / (proportions[codes[rows]] * n_classes * len(rows))
+    return weights

@@ -1,0 +1,60 @@
+"""Whether whole numbers name classes, or measure something as a score or count does."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import fdtrc
+
+from skmodelsel._data.scaling import centred_copy
+from skmodelsel._types import Array
+
+ALWAYS_CLASSES = 6
+LIKELY_CLASSES = 20
+# A trend explained at most 0.23 of the differences between real numbered classes, and
+# at least 0.57 of those between simulated scores, counts and ages.
+TREND_SHARE = 0.4
+FALSE_ALARM = 0.02  # the chance that any column of pure noise counts as evidence
+OUTLIER = 3.0
+CELLS_PER_BLOCK = 2**20
+
+
+def looks_like_classes(ranks: Array, features: Callable[[], Array] | None) -> bool:
+    """Decide from the rank of each row's value, and if need be from the features."""
+    n_values = int(ranks.max()) + 1
+    if len(ranks) < 2 * n_values:
+        return False
+    if n_values > ALWAYS_CLASSES and features:
+        X = features()
+        step = max(CELLS_PER_BLOCK // len(ranks), 1)
+        blocks = [
+            _differences(X[:, start : start + step], ranks, FALSE_ALARM / X.shape[1])
+            for start in range(0, X.shape[1], step)
+        ]
+        trend, total = np.sum(blocks, axis=0)
+        if total > 0:
+            return bool(trend < TREND_SHARE * total)
+    return n_values <= LIKELY_CLASSES
+
+
+def _differences(X: Array, ranks: Array, level: float) -> Array:
+    """Return how much columns differ with y's value: along a trend, and in all.
+
+    Only columns that differ at this level of significance count, less their noise.
+    """
+    n_rows, counts = len(ranks), np.bincount(ranks)
+    dof_between, dof_within = len(counts) - 1, n_rows - len(counts)
+    # Clipping, while the noise keeps the whole variance, stops one outlier at a rare
+    # value from passing as a class difference.
+    clipped = centred_copy(X, None, standardize=True)[0].clip(-OUTLIER, OUTLIER)
+    clipped -= clipped.mean(axis=0)
+    sums = csr_array((np.ones(n_rows), (ranks, np.arange(n_rows)))) @ clipped
+    between = (1 / counts) @ sums**2
+    order = counts.cumsum() - counts / 2 - n_rows / 2  # each value's centred mid-rank
+    trend = (order @ sums) ** 2 / (counts @ order**2)
+    noise = np.maximum(n_rows - between, 1e-9) / dof_within
+    differs = fdtrc(dof_between, dof_within, between / dof_between / noise) < level
+    off_trend = np.maximum(np.square(clipped).sum(axis=0) - trend, 1e-9) / (n_rows - 2)
+    differs |= fdtrc(1, n_rows - 2, trend / off_trend) < level
+    trend, total = trend - noise, between - dof_between * noise
+    return np.array([trend[differs].sum(), np.maximum(total, trend)[differs].sum()])

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.linear_model import lars_path
+from sklearn.model_selection import KFold, LeaveOneOut, RepeatedKFold
+from sklearn.preprocessing import StandardScaler
+
+from skmodelsel import LassoPathRegressor, LassoPathSelector
+from skmodelsel._paths.error_curve import ErrorCurve, add_curves
+from tests.samples import classes, linear
+
+
+def fold_errors(X, y, folds, alphas):
+    """Each fold's mean squared error at each alpha, from scikit-learn's path."""
+    errors = []
+    for train, test in folds.split(X):
+        scaler, mean = StandardScaler().fit(X[train]), y[train].mean()
+        knots, _, coefs = lars_path(
+            scaler.transform(X[train]), y[train] - mean, method="lasso"
+        )
+        residuals = (y[test] - mean)[:, None] - scaler.transform(X[test]) @ coefs
+        between = [np.interp(-alphas, -knots, row) for row in residuals]
+        errors.append(np.mean(np.square(between), axis=0))
+    return np.array(errors)
+
+
+@pytest.mark.parametrize("shape", [(30, 5), (30, 70), (250, 12)])
+@pytest.mark.parametrize("seed", range(3))
+def test_curve_and_minimum_equal_brute_force(shape, seed):
+    X, y = linear(*shape, seed, noise=2)
+    folds = RepeatedKFold(n_repeats=3 if len(X) <= 200 else 1, random_state=0)
+    model = LassoPathRegressor("cv").fit(X, y)
+    results = model.results_
+    errors = fold_errors(X, y, folds, results["alpha"])
+    assert_allclose(results["risk"], errors.mean(axis=0), rtol=1e-6)
+    assert_allclose(results["risk_std"], errors.std(axis=0), rtol=1e-5)
+    assert_allclose(results["risk_se"], errors.std(axis=0) / 2, rtol=1e-5)
+    grid = np.linspace(results["alpha"][0], 0, 5000)
+    least = fold_errors(X, y, folds, grid).mean(axis=0).min()
+    assert (
+        least * (1 - 1e-4) < results["risk"][model.best_index_] <= least * (1 + 1e-12)
+    )
+
+
+def test_classes_add_their_errors():
+    X, y = classes(45, 8, n_classes=3)
+    results = LassoPathSelector("cv", cv=LeaveOneOut()).fit(X, y).results_
+    errors = sum(
+        fold_errors(X, np.where(y == label, 1.0, -1), LeaveOneOut(), results["alpha"])
+        for label in range(3)
+    )
+    assert_allclose(results["risk"], errors.mean(axis=0))
+    assert_allclose(results["risk_se"], errors.std(axis=0, ddof=1) / np.sqrt(45))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_standard_error(seed):
+    X, y = linear(seed=seed)
+    best, sparse = (LassoPathRegressor(name).fit(X, y) for name in ("cv", "cv_1se"))
+    risk, error, sizes = (best.results_[c] for c in ("risk", "risk_se", "n_features"))
+    is_near = risk <= (risk + error)[best.best_index_]
+    assert is_near[sparse.best_index_]
+    assert sparse.n_features_ == sizes[is_near].min() < best.n_features_
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_units_of_y(unit):
+    X, y = linear()
+    plain, scaled = (
+        LassoPathRegressor("cv_1se", cv=KFold()).fit(X, t) for t in (y, unit * y)
+    )
+    assert_allclose(scaled.coef_ / unit, plain.coef_, atol=1e-9)
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(1, 6))
+def test_curves_add_exactly_between_their_knots(seed, n_curves):
+    rng, grid = np.random.default_rng(seed), np.linspace(-1, 11, 97)
+    curves, expected = [], 0
+    for _ in range(n_curves):
+        knots = np.unique(rng.integers(0, 11, rng.integers(1, 6))).astype(float)
+        residuals = rng.normal(size=len(knots))
+        curves.append(ErrorCurve(knots, residuals**2, np.diff(residuals) ** 2))
+        expected += np.interp(grid, knots, residuals) ** 2
+    total = add_curves(curves)
+    assert_allclose(total.at(grid), expected, atol=1e-12)
+    places = np.append(total.knots, total.turning_points())
+    assert total.at(places).min() <= expected.min() + 1e-12

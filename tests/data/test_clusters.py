@@ -1,0 +1,77 @@
+"""Copied rows and groups, under every criterion."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.model_selection import KFold
+
+from skmodelsel import LassoPathRegressor, LassoPathSelector, compare_criteria
+from tests.samples import linear
+from tests.selection.test_selector import every_criterion
+
+INFORMATION = pytest.mark.parametrize("criterion", ["aic", "aicc", "bic", "ebic"])
+
+
+@every_criterion
+@pytest.mark.parametrize("cv", [5, KFold(shuffle=True, random_state=0)])
+@pytest.mark.parametrize("p", [66, 400])
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_some_rows_entered_twice(criterion, cv, p, noise):
+    X, y = linear(70, p)
+    rows = np.r_[:70, :14]
+    again = y[rows] + noise * np.random.default_rng(0).normal(size=84)
+    model = LassoPathRegressor(criterion, cv=cv)
+    assert model.fit(X[rows], again).n_features_ <= 2 * model.fit(X, y).n_features_ + 5
+
+
+@INFORMATION
+@pytest.mark.parametrize("is_discrete", [False, True])
+def test_every_row_five_times_changes_nothing(criterion, is_discrete):
+    X, y = linear(30, 70)
+    X, folds = X > 0 if is_discrete else X, list(KFold().split(X))
+    once = LassoPathRegressor(criterion, cv=folds).fit(X, y)
+    folds = [[np.isin(np.arange(150) % 30, rows) for rows in fold] for fold in folds]
+    often = LassoPathRegressor(criterion, cv=folds).fit(
+        np.tile(X, (5, 1)), np.tile(y, 5)
+    )
+    assert_allclose(often.results_["criterion"], once.results_["criterion"], rtol=1e-6)
+
+
+@INFORMATION
+@pytest.mark.parametrize("p", [15, 30, 200])
+def test_repeated_measurements_of_noise(criterion, p):
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(50), 6)
+    X = rng.normal(size=(50, p))[groups] + 0.05 * rng.normal(size=(300, p))
+    y = rng.normal(size=50)[groups] + 0.05 * rng.normal(size=300)
+    model = LassoPathRegressor(criterion)
+    assert 2 * model.fit(X, y, groups).n_features_ < model.fit(X, y).n_features_
+
+
+@INFORMATION
+def test_harmless_groups(criterion):
+    X, y = linear(300, 20)
+    plain = LassoPathRegressor(criterion).fit(X, y)
+    for groups in (np.arange(300), np.zeros(300)):
+        assert_array_equal(
+            LassoPathRegressor(criterion).fit(X, y, groups).coef_, plain.coef_
+        )
+    by_site = LassoPathRegressor(criterion).fit(X, y, np.arange(300) % 10)
+    assert_allclose(by_site.coef_, plain.coef_, atol=0.05)
+
+
+def test_tall_discrete_data_repeat_by_nature():
+    rng = np.random.default_rng(0)
+    X = np.eye(15)[rng.integers(15, size=300)]
+    y = X[:, 0] + rng.normal(size=300)
+    assert_allclose(
+        LassoPathRegressor().fit(X, y).noise_variance_, sm.OLS(y, X).fit().scale
+    )
+
+
+def test_copies_in_different_groups_stay_in_one_fold():
+    X, y = np.random.default_rng(0).normal(size=(30, 200)), np.arange(30) % 2
+    X, y = np.tile(X, (4, 1)), np.tile(y, 4)
+    selector = LassoPathSelector("min", min_features=10)
+    assert selector.fit(X, y, np.arange(120)).results_["risk"].min() > 0.2
+    assert compare_criteria(X, y)["score"].mean() < 0.75
