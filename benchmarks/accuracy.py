@@ -3,7 +3,10 @@
 import json
 
 import numpy as np
+from glmnetrs import cv_glmnet
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.linear_model import LassoCV
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -11,23 +14,34 @@ from benchmarks.real_data import resampled_sets
 from benchmarks.timing import header, row
 from skmodelsel import LassoPathRegressor, PolynomialAICRegressor
 
-CRITERIA = ("aic", "aicc", "bic", "ebic", "min")
+CRITERIA = ("cv", "cv_1se", "min", "aic", "aicc", "bic", "ebic")
 
 
 def run(args):
-    header("Wide regression: test error over LassoCV's", "set", *CRITERIA)
-    models = [
-        make_pipeline(StandardScaler(), LassoCV()),
-        *map(LassoPathRegressor, CRITERIA),
-    ]
-    for name, splits in resampled_sets(
-        args.data / "regression", args.resamples or 19, stratify=False
-    ):
-        peer, *ours = (
-            np.mean([_error(model, *split) for split in splits]) for model in models
-        )
-        row(name, *(f"{error / peer:.2f}" for error in ours))
+    _regressions(args.data / "regression", args.resamples or 19)
+    _nist(args.data / "nist")
 
+
+def _regressions(folder, n_resamples):
+    columns = "set", "R² of cv_glmnet", *CRITERIA, "LassoCV", "PLS"
+    header("Wide regression: test error over cv_glmnet's", *columns)
+    components = {"n_components": range(1, 16)}
+    models = [
+        *map(LassoPathRegressor, CRITERIA),
+        make_pipeline(StandardScaler(), LassoCV()),
+        GridSearchCV(PLSRegression(), components, scoring="neg_mean_squared_error"),
+    ]
+    for name, splits in resampled_sets(folder, n_resamples, stratify=False):
+        errors = []
+        for X, X_test, y, y_test in splits:
+            peer = cv_glmnet(X, y, nfolds=5, seed=0).predict(X_test, s="lambda.min")
+            guesses = [np.ravel(peer), *(m.fit(X, y).predict(X_test) for m in models)]
+            errors.append([*np.mean((guesses - y_test) ** 2, axis=1), y_test.var()])
+        peer, *ours, variance = np.mean(errors, axis=0)
+        row(name, f"{1 - peer / variance:.3f}", *(f"{e / peer:.2f}" for e in ours))
+
+
+def _nist(folder):
     header(
         "NIST: fewest correct digits",
         "set",
@@ -35,7 +49,7 @@ def run(args):
         "standard deviations",
         "numpy.polynomial",
     )
-    for file in sorted((args.data / "nist").glob("*.json")):
+    for file in sorted(folder.glob("*.json")):
         data = json.loads(file.read_text())
         x, y, degree = np.array(data["x"]), data["y"], data["degree"]
         model = PolynomialAICRegressor(min_degree=degree, max_degree=degree).fit(
@@ -48,10 +62,6 @@ def run(args):
             _digits(np.sqrt(model.covariance_.diagonal()), data["certified_coef_sd"]),
             _digits(peer.coef, data["certified_coef"]),
         )
-
-
-def _error(model, X_train, X_test, y_train, y_test):
-    return np.mean((model.fit(X_train, y_train).predict(X_test) - y_test) ** 2)
 
 
 def _digits(values, certified):
