@@ -39,7 +39,7 @@ def test_every_row_five_times_changes_nothing(criterion, is_discrete):
 
 
 @INFORMATION
-@pytest.mark.parametrize("p", [15, 30, 200])
+@pytest.mark.parametrize("p", [25, 45, 200])
 def test_repeated_measurements_of_noise(criterion, p):
     rng, groups = np.random.default_rng(0), np.repeat(np.arange(50), 6)
     X = rng.normal(size=(50, p))[groups] + 0.05 * rng.normal(size=(300, p))
