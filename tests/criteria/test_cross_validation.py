@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import lars_path
-from sklearn.model_selection import KFold, LeaveOneOut, RepeatedKFold
+from sklearn.model_selection import KFold, LeaveOneOut, PredefinedSplit, RepeatedKFold
 from sklearn.preprocessing import StandardScaler
 
 from skmodelsel import LassoPathRegressor, LassoPathSelector
@@ -87,3 +87,11 @@ def test_curves_add_exactly_between_their_knots(seed, n_curves):
     assert_allclose(total.at(grid), expected, atol=1e-12)
     places = np.append(total.knots, total.turning_points())
     assert total.at(places).min() <= expected.min() + 1e-12
+
+
+def test_unequal_folds_count_by_their_rows():
+    X, y = linear(p=6)
+    folds = PredefinedSplit(np.repeat([0, 1, 2], [5, 15, 40]))
+    results = LassoPathRegressor("cv", cv=folds).fit(X, y).results_
+    errors = fold_errors(X, y, folds, results["alpha"])
+    assert_allclose(results["risk"], [5, 15, 40] @ errors / 60)

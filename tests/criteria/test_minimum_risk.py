@@ -332,3 +332,16 @@ def test_an_outlier_does_not_tie_the_other_rows():
         X[0, 0] = outlier
         risks.append(LassoPathSelector("min").fit(X, y).results_["risk"][-1])
     assert risks[1] == pytest.approx(risks[0], abs=1 / 60)  # its own row may differ
+
+
+def test_a_choice_in_a_later_round():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 150))
+    y = X[:, :50] @ np.linspace(1, 2, 50) + rng.normal(size=300)
+    early, late = (
+        LassoPathRegressor("min", early_stopping=flag).fit(X, y)
+        for flag in (True, False)
+    )
+    assert early.n_features_ == late.n_features_ >= 50
+    assert_array_equal(early.selection_frequency_, late.selection_frequency_)
+    assert early.selection_frequency_.sum() == pytest.approx(early.n_features_)

@@ -207,3 +207,11 @@ def test_wrong_width_later():
         LassoPathSelector().fit(X, Y).transform(X[:, 1:])
     with pytest.raises(ValueError, match="4 features"):
         LassoPathRegressor().fit(X, Y).predict(X[:, 1:])
+
+
+def test_candidates_end_where_the_path_first_passes_max_features():
+    X, y = linear(30, 90)
+    sizes = LassoPathSelector("aicc").fit(X, y).results_["n_features"]
+    peak = (np.diff(sizes) < 0).argmax()  # the path falls back after this knot
+    bounded = LassoPathSelector("aicc", max_features=sizes[peak] - 1).fit(X, y)
+    assert len(bounded.results_["alpha"]) <= peak
