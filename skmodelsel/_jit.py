@@ -1,6 +1,6 @@
 """How kernels are compiled, and how arrays are handed to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,7 +11,7 @@ from skmodelsel._types import Array
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function, *, reorder_sums: bool = False) -> Function:
+def kernel(function: Function, *, liberties: Collection[str] = ()) -> Function:
     """Compile a function on first use, cached on disk and free of the GIL.
 
     The cache does not notice an edit to any other file, so a kernel takes the
@@ -20,7 +20,7 @@ def kernel(function: Function, *, reorder_sums: bool = False) -> Function:
     options: dict[str, Any] = {
         "nogil": True,
         "error_model": "numpy",
-        "fastmath": {"reassoc", "contract"} if reorder_sums else False,
+        "fastmath": set(liberties) or False,
     }
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -30,7 +30,12 @@ def kernel(function: Function, *, reorder_sums: bool = False) -> Function:
 
 def summing_kernel(function: Function) -> Function:
     """Compile a kernel whose sums may be reordered, which lets them vectorise."""
-    return kernel(function, reorder_sums=True)
+    return kernel(function, liberties={"reassoc", "contract"})
+
+
+def finite_kernel(function: Function) -> Function:
+    """Compile a summing kernel that never meets NaN, so that extremes vectorise too."""
+    return kernel(function, liberties={"reassoc", "contract", "nnan", "nsz"})
 
 
 def kernel_input(array: Array) -> Array:

@@ -1,13 +1,24 @@
-"""Undecimated Haar details and their statistics, in time linear in the length."""
+"""Sliding filters and statistics of their output, in time linear in the length.
+
+`pool` serves `HaarPoolingTransformer`, and `measure` serves `SignalFeatures`.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._jit import kernel, summing_kernel
+from skmodelsel._jit import finite_kernel, kernel
 from skmodelsel._types import Array
 from skmodelsel._units import EPSILON
 
 STATISTICS = ("mean", "std", "min", "max", "skew", "flatness")
+MEAN, STD, MIN, MAX, SKEW, FLATNESS, SIZE, SHARE, RATE, FIRST = range(10)
 ROUNDING = 16 * EPSILON
+# Filter outputs that agree to this share of a signal's spread count as equal.
+RESOLUTION = 1e-6
+# A filter over blocks changes slowly, so it is read only this often in a block; but
+# no less often than this in a signal, and not at strides too short to pay.
+READS_PER_BLOCK, READS_PER_SIGNAL, SHORTEST_STRIDE = 3, 96, 3
 
 
 @kernel
@@ -47,7 +58,9 @@ def pool(
                 _difference(triangle[first:], width, spare[: len(series) + width])
                 _difference(spare, width, series)
                 unit = spread * width / 2
-            _summarise(series, unit, noise, out[row, window])
+            statistics = out[row, window]
+            _moments(series, unit, noise, statistics)
+            _extremes(series, unit, statistics)
 
 
 @kernel
@@ -64,26 +77,188 @@ def _difference(values: Array, lag: int, out: Array) -> None:
         out[time] = values[time] - later[time]
 
 
-@summing_kernel
-def _summarise(values: Array, unit: float, noise: float, out: Array) -> None:
-    """Store the `STATISTICS` of one window."""
+class Plan(NamedTuple):
+    """What `measure` computes: one entry for each feature, with like ones adjacent."""
+
+    channel: Array
+    width: Array  # of the filter's blocks
+    shape: Array  # the row of `taps` that weighs them
+    part: Array
+    n_parts: Array
+    statistic: Array
+    threshold: Array  # in the signal's units; for a rate, in deviations from the mean
+
+
+@kernel
+def measure(
+    values: Array,
+    starts: Array,
+    lengths: Array,
+    plan: Plan,
+    taps: Array,
+    reach: int,
+    out: Array,
+) -> None:
+    """Fill in the planned features of signals that lie end to end in `values`.
+
+    Each row of `taps` holds a filter's number of blocks, and then its weights on the
+    running sum at their edges. No filter reads more than `reach` past an end.
+    """
+    longest = lengths.max()
+    sums, series = np.empty(longest + 2 * reach + 1), np.empty(longest)
+    found = np.empty(SIZE + 1)
+    for row in range(len(lengths)):
+        length, window = lengths[row], series
+        channel = width = shape = part = n_parts = -1
+        origin, spread, count, has_moments, has_extremes = 0.0, 1.0, 0, False, False
+        for feature in range(len(plan.channel)):
+            if plan.channel[feature] != channel:
+                channel, width = plan.channel[feature], -1
+                start = starts[row] + channel * length
+                origin, spread = _running_sum(
+                    values[start : start + length], reach, sums
+                )
+            if plan.width[feature] != width or plan.shape[feature] != shape:
+                width, shape, part = plan.width[feature], plan.shape[feature], -1
+                count = _slide(sums, reach, length, taps[shape], width, series)
+            if plan.part[feature] != part or plan.n_parts[feature] != n_parts:
+                part, n_parts = plan.part[feature], plan.n_parts[feature]
+                first = part * count // n_parts
+                window = series[first : max((part + 1) * count // n_parts, first + 1)]
+                has_moments = has_extremes = False
+
+            statistic, offset = plan.statistic[feature], origin * (taps[shape, 0] == 1)
+            if statistic == FIRST:
+                value = offset + spread * window[0]
+            elif statistic == SHARE:
+                level = (plan.threshold[feature] - offset) / spread + RESOLUTION
+                value = _count_above(window, level) / len(window)
+            elif statistic in (MIN, MAX):
+                if not has_extremes:
+                    _extremes(window, spread, found)
+                value, has_extremes = offset + found[statistic], True
+            else:
+                if not has_moments:
+                    found[SIZE] = _moments(window, spread, RESOLUTION, found)
+                    has_moments = True
+                if statistic == RATE:
+                    level = found[MEAN] + plan.threshold[feature] * found[STD]
+                    rises = _count_rises(window, level / spread + RESOLUTION)
+                    value = rises * count / (len(window) * length)
+                else:
+                    value = offset * (statistic == MEAN) + found[statistic]
+            # Scaled up, rounding error would pass for a feature.
+            has_units = statistic <= MAX or statistic in (SIZE, FIRST)
+            is_zero = abs(value) < (RESOLUTION * spread if has_units else 1e-9)
+            out[row, feature] = 0.0 if is_zero else value
+
+
+@finite_kernel
+def _running_sum(signal: Array, reach: int, sums: Array) -> tuple[float, float]:
+    """Sum the signal, held at its end values; return the origin and unit of that."""
+    origin, least, greatest = 0.0, signal[0], signal[0]
+    for time in range(len(signal)):
+        origin += signal[time]
+        least, greatest = min(least, signal[time]), max(greatest, signal[time])
+    origin = min(max(origin / len(signal), least), greatest)
+    spread = max(greatest - origin, origin - least, 1e-300)
+    before, after = (signal[0] - origin) / spread, (signal[-1] - origin) / spread
+    inside, beyond = sums[reach:], sums[reach + len(signal) :]
+    total, factor = 0.0, 1.0 / spread
+    for time in range(len(signal)):
+        inside[time] = total
+        total += (signal[time] - origin) * factor
+    for time in range(reach):
+        sums[time] = (time - reach) * before
+    for time in range(reach + 1):
+        beyond[time] = total + time * after
+    return origin, spread
+
+
+@kernel
+def _reading_times(length: int, width: int) -> tuple[int, int, int]:
+    """Return the first sample at which a filter is read, the stride and the count."""
+    stride = min(width // READS_PER_BLOCK, length // READS_PER_SIGNAL)
+    stride = stride if stride >= SHORTEST_STRIDE else 1
+    count = length // stride
+    return (length - 1 - (count - 1) * stride) // 2, stride, count
+
+
+def samples_read(
+    length: int, width: int, scale: int, part: int, n_parts: int
+) -> tuple[int, int]:
+    """Return the span of samples that a filter reads for one part of a signal."""
+    start, stride, count = _reading_times(length, width)
+    first, last = part * count // n_parts, (part + 1) * count // n_parts - 1
+    start -= scale // 2
+    return max(start + first * stride, 0), min(start + last * stride + scale, length)
+
+
+@finite_kernel
+def _slide(
+    sums: Array, reach: int, length: int, taps: Array, width: int, out: Array
+) -> int:
+    """Centre a filter on evenly spaced samples; return on how many."""
+    n_blocks = int(taps[0])
+    start, stride, count = _reading_times(length, width)
+    first = reach + start - n_blocks * width // 2
+    for time in range(count):
+        out[time] = 0.0
+    for edge in range(n_blocks + 1):
+        weight, edges = taps[1 + edge] / width, sums[first + edge * width :]
+        if weight and stride == 1:  # apart, so that it vectorises
+            for time in range(count):
+                out[time] += weight * edges[time]
+        elif weight:
+            for time in range(count):
+                out[time] += weight * edges[np.uint64(time * stride)]
+    return count
+
+
+@finite_kernel
+def _moments(values: Array, unit: float, noise: float, out: Array) -> float:
+    """Store the mean, deviation, skew and flatness; return the mean size."""
     count = len(values)
-    total = cubes = fourths = 0.0
+    total = sizes = cubes = fourths = 0.0
     for index in range(count):
         value = values[index]
         total += value
+        sizes += abs(value)
         cubes += value * value * value
         fourths += value * value * value * value
-    mean = least = greatest = total / count
-    variance = 0.0
+    mean, variance = total / count, 0.0
     for index in range(count):
         variance += (values[index] - mean) ** 2
     variance /= count
-    for index in range(count):
-        least, greatest = min(least, values[index]), max(greatest, values[index])
-    out[0], out[1] = unit * mean, unit * np.sqrt(variance)
-    out[2], out[3] = unit * least, unit * greatest
+    out[MEAN], out[STD] = unit * mean, unit * np.sqrt(variance)
     rms = np.sqrt(variance + mean * mean)
     has_shape = rms > noise  # unlike rounding error
-    out[4] = cubes / (count * rms * rms * rms) if has_shape else 0.0
-    out[5] = rms * rms / np.sqrt(fourths / count) if has_shape else 0.0
+    out[SKEW] = cubes / (count * rms * rms * rms) if has_shape else 0.0
+    out[FLATNESS] = rms * rms / np.sqrt(fourths / count) if has_shape else 0.0
+    return unit * sizes / count
+
+
+@finite_kernel
+def _extremes(values: Array, unit: float, out: Array) -> None:
+    least = greatest = values[0]
+    for index in range(len(values)):
+        value = values[index]
+        least = value if value < least else least
+        greatest = value if value > greatest else greatest
+    out[MIN], out[MAX] = unit * least, unit * greatest
+
+
+@finite_kernel
+def _count_above(values: Array, level: float) -> int:
+    count = 0
+    for index in range(len(values)):
+        count += values[index] > level
+    return count
+
+
+@finite_kernel
+def _count_rises(values: Array, level: float) -> int:
+    count, later = 0, values[1:]
+    for index in range(len(later)):
+        count += (values[index] <= level) & (later[index] > level)
+    return count
