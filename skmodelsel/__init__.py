@@ -10,16 +10,21 @@ from skmodelsel._lasso.exact import exact_lasso_path
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
 from skmodelsel._selection.compare import compare_criteria
+from skmodelsel._selection.forward import ForwardSelector
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
+from skmodelsel._signals.classifier import SignalClassifier
+from skmodelsel._signals.features import SignalFeatures
+from skmodelsel._signals.regressor import SignalRegressor
 from skmodelsel._wavelets.any_basis import WaveletTransformer
 from skmodelsel._wavelets.haar import HaarWaveletTransformer
 from skmodelsel._wavelets.pooling import HaarPoolingTransformer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 __all__ = [
     "CriterionDisplay",
+    "ForwardSelector",
     "HaarPoolingTransformer",
     "HaarWaveletTransformer",
     "LassoPath",
@@ -28,6 +33,9 @@ __all__ = [
     "LassoPathSelector",
     "PolynomialAICRegressor",
     "PolynomialFitDisplay",
+    "SignalClassifier",
+    "SignalFeatures",
+    "SignalRegressor",
     "TimeScaleDisplay",
     "WaveletTransformer",
     "compare_criteria",

@@ -15,7 +15,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_info
 
-from skmodelsel import HaarWaveletTransformer, LassoPathSelector, compare_criteria
+from skmodelsel import (
+    ForwardSelector,
+    HaarWaveletTransformer,
+    LassoPathSelector,
+    SignalClassifier,
+    compare_criteria,
+)
 from skmodelsel._tasks import Runner, stop_if_abandoned
 from tests.samples import classes
 
@@ -100,6 +106,8 @@ def answers(n_jobs):
         [
             LassoPathSelector("min", n_jobs=n_jobs).fit(X, y).results_["risk"],
             compare_criteria(X, y, n_jobs=n_jobs)["score"],
+            ForwardSelector(n_jobs=n_jobs).fit(X, y).results_["risk"],
+            SignalClassifier(n_jobs=n_jobs).fit(X + y[:, None], y).predict_proba(X)[0],
             search.fit(X, y).cv_results_["mean_test_score"],
         ]
     )

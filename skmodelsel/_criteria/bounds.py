@@ -61,8 +61,8 @@ class SizeBounds(NamedTuple):
             cause = "No column of X is correlated with y, so nothing is selected."
         elif largest < self.least:
             cause = (
-                f"min_features={self.least}, but the largest model on the lasso path"
-                f" has {largest} feature(s). Lower min_features."
+                f"min_features={self.least}, but the largest model on the"
+                f" {path.name} has {largest} feature(s). Lower min_features."
             )
         else:
             cause = (

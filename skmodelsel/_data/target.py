@@ -29,6 +29,11 @@ class Target:
         """Either "classes" or "continuous"."""
         return "continuous" if self.codes is None else "classes"
 
+    def take(self, rows: Array) -> "Target":
+        """Return the target of some rows."""
+        codes = None if self.codes is None else self.codes[rows]
+        return Target(self.labels[rows], codes, self.responses[:, rows])
+
 
 def read_target(
     y: Any,
@@ -79,6 +84,22 @@ def read_target(
     if labels.dtype.kind == "f" and (distinct % 1).any() and not wants_numbers:
         labels = labels.astype(str)  # classifiers refuse classes such as 0.5
     return Target(labels, codes, responses)
+
+
+def read_classes(y: Any) -> Target:
+    """Read a classifier's y, which as in scikit-learn may not hold fractions."""
+    values = np.asarray(y)
+    if values.dtype.kind == "f" and (values[np.isfinite(values)] % 1).any():
+        raise ValueError(
+            "Unknown label type: y holds fractions, so it looks continuous. Use a"
+            " regressor, or turn the classes into strings."
+        )
+    return read_target(y, "classes")
+
+
+def read_values(y: Any) -> Target:
+    """Read a regressor's y."""
+    return read_target(y, "continuous")
 
 
 def _plain_labels(y: Any, is_categorical: bool) -> Array:

@@ -6,8 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label
-from skmodelsel._inspection.steps import LASSOS, split_at
+from skmodelsel._inspection.steps import split_at
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
+from skmodelsel._selection.base import PathEstimator
+from skmodelsel._signals.model import SignalModel
 from skmodelsel._types import Array, Table
 from skmodelsel._validation import check_option
 
@@ -61,7 +63,7 @@ class CriterionDisplay:
         Parameters
         ----------
         estimator : estimator
-            A lasso selector or regressor or a polynomial, alone or in a pipeline.
+            Any of ours that chooses a size, alone or in a pipeline.
         ax : matplotlib Axes, default=None
             Where to draw; by default a new figure.
         x : {"n_features", "l1_norm", "alpha", "degree"}, default=None
@@ -73,8 +75,11 @@ class CriterionDisplay:
         CriterionDisplay
             The drawn display.
         """
-        _, model, _ = split_at(estimator, *LASSOS, PolynomialAICRegressor)
-        return cls(model.results_, model.best_index_, model.criterion).plot(ax, x=x)
+        _, model, _ = split_at(
+            estimator, PathEstimator, SignalModel, PolynomialAICRegressor
+        )
+        criterion = getattr(model, "criterion", "min")
+        return cls(model.results_, model.best_index_, criterion).plot(ax, x=x)
 
     def plot(self, ax: Any = None, *, x: str | None = None) -> Self:
         """Draw the display; the parameters are those of :meth:`from_estimator`."""
@@ -98,6 +103,7 @@ class CriterionDisplay:
             ax.fill_between(
                 sizes,
                 *band,
+                where=(sizes > 0) | (x != "alpha"),  # zero has no place on a log axis
                 color=color,
                 alpha=0.15,
                 linewidth=0,
@@ -115,7 +121,9 @@ class CriterionDisplay:
             fillstyle="none",
             label=label,
         )
-        if "risk" not in results and "degree" not in results:
+        if "risk_se" in results and values.max() > 2 * values[0]:
+            ax.set_ylim(0, 2 * values[0])  # far worse than the smallest model
+        elif "risk" not in results and "degree" not in results:
             _zoom_on_minimum(ax, values)
         if x == "alpha" and sizes.any():
             ax.set_xscale("log", nonpositive="mask")

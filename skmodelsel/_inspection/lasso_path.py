@@ -12,7 +12,6 @@ from skmodelsel._data.target import read_target
 from skmodelsel._data.training import X_CHECKS, check_rows, densify
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
-    LASSOS,
     names_after,
     split_at,
     transform_through,
@@ -21,10 +20,16 @@ from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
 from skmodelsel._paths.interface import Extent
 from skmodelsel._selection.base import make_study
+from skmodelsel._selection.regressor import LassoPathRegressor
+from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._types import Array
 
 COLORS = ["C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8", "C9"]  # C7 is grey
 CHOICE_STYLES = ["-", "--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]
+
+# How far past the last choice the path is traced, and shown.
+ALPHA_MARGIN, NORM_MARGIN = 3, 1.6
+MAX_POINTS = 400
 
 
 @dataclass(eq=False)
@@ -32,7 +37,7 @@ class LassoPathDisplay:
     """Each coefficient against the L1 norm of all, with a line at each choice.
 
     Coefficients that are zero in the smallest choice are grey, and the nine largest
-    there are named.
+    there are named. The plot ends a little past the largest choice.
 
     Parameters
     ----------
@@ -87,7 +92,9 @@ class LassoPathDisplay:
             The drawn display.
         """
         estimators = estimator if isinstance(estimator, list | tuple) else [estimator]
-        found = [split_at(each, *LASSOS) for each in estimators]
+        found = [
+            split_at(each, LassoPathSelector, LassoPathRegressor) for each in estimators
+        ]
         before, first, _ = found[0]
         kind = getattr(first, "target_type_", "continuous")
         columns = densify(
@@ -97,7 +104,8 @@ class LassoPathDisplay:
         )
         check_rows(columns, y, None)
         study = make_study(first, columns, read_target(y, kind), None)
-        path = cast(JointPath, study.path(Extent()))
+        least_alpha = min(model.alpha_ for _, model, _ in found)
+        path = cast(JointPath, study.path(Extent(position=-least_alpha / ALPHA_MARGIN)))
         choices = []
         for _, model, _ in found:
             [norm] = path.describe(np.array([-model.alpha_]))["l1_norm"]
@@ -109,9 +117,11 @@ class LassoPathDisplay:
                 )
             label = f"{criterion_label(model.criterion)}: {model.n_features_} kept"
             choices.append((label, model.l1_norm_))
-        features, coefs = path.coefficient_curves(path.knots)
+        positions = _positions_to_show(path, -least_alpha)
+        features, coefs = path.coefficient_curves(positions)
+        features, coefs = features[coefs.any(axis=1)], coefs[coefs.any(axis=1)]
         names = _column_names(before, first)[features]
-        return cls(path.describe(path.knots)["l1_norm"], coefs, choices, names).plot(ax)
+        return cls(path.describe(positions)["l1_norm"], coefs, choices, names).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
         """Draw the display, on the given axes or in a new figure."""
@@ -143,6 +153,16 @@ class LassoPathDisplay:
         if self.choices:
             ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
         return self
+
+
+def _positions_to_show(path: JointPath, last_choice: float) -> Array:
+    """Return knots to a little past the last choice, thinned if there are many."""
+    knots = path.knots
+    norms = path.describe(np.append(knots, last_choice))["l1_norm"]
+    if norms[-1]:
+        knots = knots[: norms[:-1].searchsorted(NORM_MARGIN * norms[-1]) + 1]
+    spaced = np.linspace(0, len(knots) - 1, min(len(knots), MAX_POINTS)).round()
+    return knots.take(spaced.astype(int))
 
 
 def _column_names(before: list[Any], lasso: Any) -> Array:

@@ -6,19 +6,10 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from skmodelsel._selection.regressor import LassoPathRegressor
-from skmodelsel._selection.selector import LassoPathSelector
-from skmodelsel._wavelets.any_basis import WaveletTransformer
-from skmodelsel._wavelets.haar import HaarWaveletTransformer
-from skmodelsel._wavelets.pooling import HaarPoolingTransformer
-
-WAVELETS = HaarWaveletTransformer, HaarPoolingTransformer, WaveletTransformer
-LASSOS = LassoPathSelector, LassoPathRegressor
-
 
 def split_at(estimator: Any, *kinds: type) -> tuple[list[Any], Any, list[Any]]:
     """Return the steps before the first fitted step of a kind, it, and the rest."""
-    steps = _flatten(estimator)
+    steps = flatten(estimator)
     for index, step in enumerate(steps):
         if isinstance(step, kinds):
             check_is_fitted(step)
@@ -41,13 +32,14 @@ def names_after(step: Any, names: Any) -> Any:
     return step.get_feature_names_out(names) if has_names else None
 
 
-def _flatten(estimator: Any) -> list[Any]:
+def flatten(estimator: Any) -> list[Any]:
+    """Return the steps inside pipelines, searches and frozen estimators, in order."""
     if isinstance(estimator, FrozenEstimator):
-        return _flatten(estimator.estimator)
+        return flatten(estimator.estimator)
     if hasattr(estimator, "best_estimator_"):
-        return _flatten(estimator.best_estimator_)
+        return flatten(estimator.best_estimator_)
     if isinstance(estimator, Pipeline):
         estimator = [step for _, step in estimator.steps]
     if isinstance(estimator, list):
-        return [inner for step in estimator for inner in _flatten(step)]
+        return [inner for step in estimator for inner in flatten(step)]
     return [] if estimator in (None, "passthrough") else [estimator]

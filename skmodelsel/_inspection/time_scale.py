@@ -1,7 +1,6 @@
 """Where in time, and at which scale, the chosen features look."""
 
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any, Self
 
 import numpy as np
@@ -9,21 +8,29 @@ from sklearn.utils import check_array, check_consistent_length
 
 from skmodelsel._data.target import Target, read_target
 from skmodelsel._inspection.canvas import axes_or_new, literal
-from skmodelsel._inspection.steps import LASSOS, WAVELETS, split_at, transform_through
+from skmodelsel._inspection.lanes import draw_lanes
+from skmodelsel._inspection.steps import flatten, split_at, transform_through
 from skmodelsel._inspection.table import describe_selection
+from skmodelsel._signals.base import SignalEstimator
+from skmodelsel._signals.recordings import read_recordings
 from skmodelsel._types import Array, Table
-from skmodelsel._wavelets.base import read_signals
+from skmodelsel._wavelets.base import SignalTransformer, read_signals
 
-MAX_NAMED_FEATURES = 25
+MAX_PANELS, PANELS_PER_ROW = 6, 3
+MAX_NAMED_FEATURES = 64  # in one panel
+MAX_LISTED_CLASSES = 12
+# Heights in inches.
+SIGNAL_HEIGHT, LANE_HEIGHT, LEAST_MAP_HEIGHT = 1.7, 0.15, 2.2
 
 
 @dataclass(eq=False, repr=False)
 class TimeScaleDisplay:
     """A map of the chosen features by time and scale, under the mean signals.
 
-    Each feature is a bar over the samples that it summarises, shaded by the share
-    of MIN's folds that chose it too. Up to 25 bars are named. A title belongs on
-    ``signal_ax_``.
+    Each feature is a named bar over the samples that it summarises, shaded by its
+    importance if the model has one, or else by the share of MIN's folds that chose it
+    too. Each channel with a chosen feature gets a panel, up to the six that matter
+    most. A title belongs on ``signal_ax_``.
 
     Parameters
     ----------
@@ -39,7 +46,9 @@ class TimeScaleDisplay:
     Attributes
     ----------
     ax_, signal_ax_, figure_, bars_ : matplotlib objects
-        The map's axes, the signals' axes, the figure and the features' bars.
+        The first panel's map and signals, the figure, and all the bars drawn.
+    axes_ : dict of int to tuple of two matplotlib Axes
+        The signals' axes and the map's, for each channel shown.
 
     Examples
     --------
@@ -77,21 +86,23 @@ class TimeScaleDisplay:
 
         Parameters
         ----------
-        estimator : Pipeline or fitted search over one
-            As for :func:`describe_selection`.
+        estimator : estimator
+            A signal classifier or regressor, or a pipeline or fitted search with a
+            wavelet transformer and a selector.
         X : array-like of shape (n, length) or (n, channels, length)
-            Signals to average.
+            Signals to average. Those of unequal lengths are stretched to the median.
         y : array-like of shape (n,)
             Their classes. A continuous target is split into thirds.
         axis : array-like of shape (length,), default=None
-            The time, wavelength or other position of each sample.
+            The time, wavelength or other position of each sample; by default its
+            index, or seconds if the model has a sampling rate.
         axis_label : str, default=None
             What ``axis`` measures.
         centre : bool, default=False
             Subtract the overall mean signal, to show small differences, as between
             spectra.
         ax : matplotlib Axes, default=None
-            The space for both panels; by default a new figure.
+            The space for all panels; by default a new figure.
 
         Returns
         -------
@@ -99,86 +110,125 @@ class TimeScaleDisplay:
             The drawn display.
         """
         features = describe_selection(estimator, axis=axis)
-        before, wavelets, later = split_at(estimator, *WAVELETS)
-        signals = read_signals(wavelets, transform_through(before, X))
+        before, wavelets, _ = split_at(estimator, SignalTransformer, SignalEstimator)
+        signals = _aligned_signals(wavelets, transform_through(before, X))
         check_consistent_length(signals, y)
-        length = signals.shape[-1]
+        label = "sample"
         if axis is not None:
             axis = check_array(
                 axis, dtype=np.float64, ensure_2d=False, input_name="axis"
             )
-        lasso = split_at(later, *LASSOS)[1]
-        target = read_target(y, getattr(lasso, "target_type_", "continuous"))
-        if centre:
-            signals = signals - signals.mean(axis=0)
+            label = "position"
+        elif rate := getattr(wavelets, "sampling_rate", None):
+            axis, label = np.arange(signals.shape[-1]) / rate, "seconds"
+        has_classes = any(
+            getattr(s, "classes_", None) is not None
+            or getattr(s, "target_type_", "") == "classes"
+            for s in flatten(estimator)
+        )
+        target = read_target(y, "classes" if has_classes else "continuous")
+        overall = signals.mean(axis=0) if centre else 0.0
         means = {
-            name: signals[rows].mean(axis=0).reshape(-1, length)
+            name: signals[rows].mean(axis=0) - overall
             for name, rows in _groups(target).items()
         }
-        label = axis_label or ("sample" if axis is None else "position")
-        return cls(features, means, axis, label).plot(ax)
+        return cls(features, means, axis, axis_label or label).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw both panels, in the space of the given axes or in a new figure."""
-        self.ax_ = ax = axes_or_new(ax, size=(8, 5.5))
-        self.figure_ = ax.figure
-        if ax.get_subplotspec() is None:
-            raise ValueError("ax must be a subplot, whose space two panels can share.")
-        grid = ax.get_subplotspec().subgridspec(2, 1, height_ratios=[2, 3], hspace=0.05)
-        ax.set_subplotspec(grid[1])
-        self.signal_ax_ = ax.figure.add_subplot(grid[0], sharex=ax)
+        """Draw all panels, in the space of the given axes or in a new figure."""
+        features = self.features
+        shading = "importance" if "importance" in features else "frequency"
+        strength = np.nan_to_num(features[shading], nan=1.0)
+        totals = np.bincount(features["channel"], strength + 1e-9, minlength=1)
+        channels = np.sort(
+            np.argsort(-totals)[: min(np.count_nonzero(totals), MAX_PANELS) or 1]
+        )
+        n_columns = (
+            len(channels) if len(channels) <= PANELS_PER_ROW else -(-len(channels) // 2)
+        )
+        n_rows = -(-len(channels) // n_columns)
+        n_lanes = min(
+            np.bincount(features["channel"], minlength=1).max(), MAX_NAMED_FEATURES
+        )
+        heights = [SIGNAL_HEIGHT, max(LANE_HEIGHT * n_lanes, LEAST_MAP_HEIGHT)] * n_rows
+        self.ax_ = axes_or_new(ax, (4.5 + 3.7 * n_columns, sum(heights) + 0.8 * n_rows))
+        self.figure_, space = self.ax_.figure, self.ax_.get_subplotspec()
+        if space is None:
+            raise ValueError("ax must be a subplot, whose space the panels can share.")
+        grid = space.subgridspec(2 * n_rows, n_columns, height_ratios=heights)
+        self.ax_.set_subplotspec(grid[1, 0])
+
         length = next(iter(self.means.values())).shape[1]
         axis = np.arange(length) if self.axis is None else self.axis
-        self._plot_means(axis)
-        self._plot_bars(axis)
-        if np.isfinite(self.features["frequency"]).any():
-            self._shade_bars(ax.inset_axes([1.02, 0, 0.02, 1]))
+        self.axes_ = {}
+        bars: dict[int, Any] = {}
+        for place, channel in enumerate(channels.tolist()):
+            row, column = 2 * (place // n_columns), place % n_columns
+            below = (
+                self.figure_.add_subplot(grid[row + 1, column]) if place else self.ax_
+            )
+            above = self.figure_.add_subplot(grid[row, column], sharex=below)
+            self.axes_[channel] = above, below
+            rows = (features["channel"] == channel).nonzero()[0]
+            own = {name: values[rows] for name, values in features.items()}
+            self._plot_means(above, axis, channel, own)
+            named = np.argsort(-strength[rows], kind="stable")[:MAX_NAMED_FEATURES]
+            bars.update(zip(rows, draw_lanes(below, own, axis, named), strict=True))
+            below.set(xlabel=literal(self.axis_label))
+            if not column:
+                above.set(ylabel="mean signal")
+                below.set(ylabel="scale (samples)")
+        self.signal_ax_, self.bars_ = (
+            self.axes_[channels[0]][0],
+            [bars[row] for row in sorted(bars)],
+        )
+
+        above, below = self.axes_[channels[n_columns - 1]]
+        if len(self.means) <= MAX_LISTED_CLASSES:
+            columns = 1 + len(self.means) // 8
+            above.legend(
+                loc="upper left", bbox_to_anchor=(1, 1), fontsize="small", ncols=columns
+            )
+        if np.isfinite(features[shading]).any():
+            self._shade_bars(
+                below.inset_axes([1.03, 0, 0.03, 1]), shading, sorted(bars)
+            )
         return self
 
-    def _plot_means(self, axis: Array) -> None:
-        ax = self.signal_ax_
+    def _plot_means(self, ax: Any, axis: Array, channel: int, features: Table) -> None:
         for index, (name, channels) in enumerate(self.means.items()):
-            styles = cycle(["-", "--", ":", "-."])
-            for channel, mean in enumerate(channels):
-                label = literal(name if len(channels) == 1 else f"{name}, ch{channel}")
-                ax.plot(
-                    axis, mean, color=f"C{index}", linestyle=next(styles), label=label
-                )
+            style = {
+                "color": f"C{index}",
+                "linestyle": "--" if index // 10 % 2 else "-",
+            }
+            ax.plot(axis, channels[channel], linewidth=1, label=literal(name), **style)
         ax.tick_params(labelbottom=False)
-        ax.set(ylabel="mean signal")
-        ax.legend(fontsize="small", ncols=1 + len(ax.lines) // 6)
+        if len(channels) > 1:
+            title = max(features.get("channel_name", []), default="") or f"ch{channel}"
+            ax.set_title(literal(title), fontsize="medium")
 
-    def _plot_bars(self, axis: Array) -> None:
-        ax, features = self.ax_, self.features
-        # A sample owns the stretch from halfway before it to halfway after.
-        padded = np.pad(axis, 1, mode="reflect", reflect_type="odd")
-        edges = (padded[:-1] + padded[1:]) / 2
-        left, right = edges[features["start"]], edges[features["stop"]]
-        is_named = len(left) <= MAX_NAMED_FEATURES
-        heights, bounds = _stack(features, share_lanes=not is_named)
-        colors = {"color": "mediumseagreen", "edgecolor": "0.2", "linewidth": 0.6}
-        self.bars_ = ax.barh(heights, right - left, 0.8, left, **colors)
-        if is_named:
-            rows = zip(features["name"], left, right, heights, strict=True)
-            for name, start, stop, height in rows:
-                _name_bar(ax, name, start, stop, height, edges)
-        for bound in bounds[1:-1]:
-            ax.axhline(bound, color="0.85", linewidth=0.6, zorder=0)
-        ax.set_yticks((bounds[:-1] + bounds[1:]) / 2, np.unique(features["scale"]))
-        ax.set(xlim=(edges[0], edges[-1]), ylim=(-0.1, bounds[-1] + 0.1))
-        ax.set(xlabel=literal(self.axis_label), ylabel="scale (samples)")
-
-    def _shade_bars(self, key_ax: Any) -> None:
+    def _shade_bars(self, key_ax: Any, column: str, rows: list[int]) -> None:
         from matplotlib.cm import ScalarMappable
         from matplotlib.colors import LinearSegmentedColormap, Normalize
 
-        colors = LinearSegmentedColormap.from_list(
-            "frequency", ["white", "mediumseagreen"]
-        )
-        for bar, frequency in zip(self.bars_, self.features["frequency"], strict=True):
-            bar.set_facecolor(colors(frequency))
-        key = ScalarMappable(Normalize(0, 1), colors)
-        self.figure_.colorbar(key, cax=key_ax, label="selection frequency")
+        values, is_frequency = self.features[column][rows], column == "frequency"
+        colors = LinearSegmentedColormap.from_list(column, ["white", "mediumseagreen"])
+        key = ScalarMappable(Normalize(0, 1 if is_frequency else values.max()), colors)
+        for bar, value in zip(self.bars_, values, strict=True):
+            bar.set_facecolor(key.to_rgba(value))
+        label = "selection frequency" if is_frequency else column
+        self.figure_.colorbar(key, cax=key_ax, label=label)
+
+
+def _aligned_signals(wavelets: Any, X: Any) -> Array:
+    """Return signals of shape (n, channels, the length that the features describe)."""
+    length = wavelets.signal_shape_[-1]
+    if isinstance(wavelets, SignalTransformer):
+        signals = read_signals(wavelets, X)
+        return signals.reshape(len(signals), -1, length)
+    recordings = read_recordings(wavelets, X, reset=False)
+    times = np.linspace(0, recordings.lengths - 1, length).round().astype(int).T
+    return np.array([recordings.signal(row)[:, each] for row, each in enumerate(times)])
 
 
 def _groups(target: Target) -> dict[str, Array]:
@@ -190,34 +240,3 @@ def _groups(target: Target) -> dict[str, Array]:
     thirds = np.array_split(target.labels.argsort(), 3)
     y = target.labels
     return {f"y {y[rows[0]]:.4g} to {y[rows[-1]]:.4g}": rows for rows in thirds}
-
-
-def _stack(features: Table, share_lanes: bool) -> tuple[Array, Array]:
-    """Return each bar's height, and the bounds of each scale's band of lanes."""
-    heights, bounds = np.zeros(len(features["level"])), [0]
-    for level in np.unique(features["level"]):
-        rows = (features["level"] == level).nonzero()[0]
-        lane_ends: list[int] = []
-        for row in rows[features["start"][rows].argsort()]:
-            free = [
-                lane
-                for lane, end in enumerate(lane_ends)
-                if end <= features["start"][row]
-            ]
-            lane = free[0] if share_lanes and free else len(lane_ends)
-            lane_ends[lane : lane + 1] = [features["stop"][row]]
-            heights[row] = bounds[-1] + lane + 0.5
-        bounds.append(bounds[-1] + len(lane_ends))
-    return heights, np.array(bounds)
-
-
-def _name_bar(
-    ax: Any, name: str, start: float, stop: float, height: float, edges: Array
-) -> None:
-    """Write a name inside its bar if that is wide, or else on its roomier side."""
-    first, last = (np.array([start, stop]) - edges[0]) / (edges[-1] - edges[0])
-    if last - first > 0.3:
-        x, align = (start + stop) / 2, "center"
-    else:
-        x, align = (stop, "left") if first + last < 1 else (start, "right")
-    ax.text(x, height, f" {literal(name)} ", ha=align, va="center", fontsize="small")

@@ -1,7 +1,7 @@
 """The paths of all classes, read together along one alpha."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class JointPath:
     It answers the questions of `Path`, at positions that are minus alpha. Inside, a
     *step* numbers knots and segments alike: 2i is knot i, and 2i + 1 the segment after.
     """
+
+    name: ClassVar[str] = "lasso path"
 
     def __init__(
         self, parts: list[ResponsePath], n_usable: int, is_complete: bool

@@ -4,7 +4,7 @@ A *position* says how far along its path a model lies, and means the same on the
 of all folds. It grows with the model: for the lasso it is minus alpha.
 """
 
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from skmodelsel._types import Array, Table
 
 class Path(Protocol):
     """Models of growing complexity, fitted on one set of rows."""
+
+    name: ClassVar[str]
 
     @property
     def knots(self) -> Array:

@@ -1,20 +1,13 @@
 """The feature selector."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
-
-from skmodelsel._data.inputs import numeric
-from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
-from skmodelsel._selection.base import PathEstimator
-from skmodelsel._types import Array
+from skmodelsel._selection.path_selector import PathSelector
 
 
-class LassoPathSelector(SelectorMixin, PathEstimator):
+class LassoPathSelector(PathSelector):
     """Keep the features of one model on the exact lasso path, chosen by a criterion.
 
     Works with classes or a continuous target, and with more features than rows.
@@ -71,6 +64,10 @@ class LassoPathSelector(SelectorMixin, PathEstimator):
         Mask of the chosen features.
     target_type_ : {"classes", "continuous"}
         How y was read.
+    classes_ : ndarray of shape (n_classes,) or None
+        The sorted classes.
+    weights_ : ndarray of shape (1, n_features_) or (n_classes, n_features_)
+        The lasso's coefficients on the chosen features, in the input's units.
     n_features_ : int
         Number of features chosen.
     alpha_ : float
@@ -140,48 +137,3 @@ class LassoPathSelector(SelectorMixin, PathEstimator):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Compute the path and choose a model on it.
-
-        Parameters
-        ----------
-        X : array-like or sparse matrix of shape (n_samples, n_features)
-            Training data.
-        y : array-like of shape (n_samples,)
-            Classes or a continuous target.
-        groups : array-like of shape (n_samples,), default=None
-            Rows that share a label stay in one fold, and do not count as independent.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
-        """
-        with fitting(self):
-            self.target_type_ = self._fit(X, y, groups, self.target_type)[1].kind
-        return self
-
-    def transform(self, X: Any) -> Any:
-        """Keep the chosen columns.
-
-        Parameters
-        ----------
-        X : array-like or sparse matrix of shape (n_samples, n_features)
-            New data.
-
-        Returns
-        -------
-        array-like of shape (n_samples, n_chosen)
-            Those columns, unchanged.
-        """
-        return super().transform(numeric(X, "X"))
-
-    def _get_support_mask(self) -> Array:
-        check_is_fitted(self, "support_")
-        return self.support_.copy()
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
-        return tags

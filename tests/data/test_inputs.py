@@ -6,7 +6,16 @@ from numpy.testing import assert_array_equal
 from sklearn.base import clone
 
 import skmodelsel as sms
-from tests.stored.store import ESTIMATORS, X, Y, fit, inputs, outputs
+from tests.stored.store import (
+    ESTIMATORS,
+    X,
+    Y,
+    fit,
+    inputs,
+    outputs,
+    reads_recordings,
+    target,
+)
 
 
 def hide_one(values):
@@ -15,21 +24,25 @@ def hide_one(values):
 
 def calls(estimator):
     """Yield each method that takes X."""
-    yield lambda X: clone(estimator).fit(X, Y)
+    yield lambda X: clone(estimator).fit(X, target(estimator))
     fitted = fit(clone(estimator))
     for name in ("transform", "predict", "predict_interval"):
         if hasattr(fitted, name):
             yield getattr(fitted, name)
 
 
-@pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+@pytest.mark.parametrize(
+    "estimator", [each for each in ESTIMATORS if not reads_recordings(each)], ids=repr
+)
 def test_masked_entries_are_missing(estimator):
     masked = hide_one(inputs(estimator))
     for call in calls(estimator):
         for form in (masked, list(masked)):
             with pytest.raises(ValueError, match="X has masked"):
                 call(form)
-    unhidden = clone(estimator).fit(np.ma.array(inputs(estimator)), np.ma.array(Y))
+    unhidden = clone(estimator).fit(
+        np.ma.array(inputs(estimator)), np.ma.array(target(estimator))
+    )
     assert_array_equal(outputs(unhidden), outputs(fit(clone(estimator))))
 
 

@@ -1,15 +1,19 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import SelectKBest
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import StandardScaler
 
 import skmodelsel as sk
@@ -71,7 +75,7 @@ def test_table_errors():
             ).fit(X, Y)
         )
     with pytest.raises(ValueError, match="Expected a fitted"):
-        sk.describe_selection(sk.LassoPathSelector().fit(X, Y))
+        sk.describe_selection(sk.HaarWaveletTransformer().fit(X))
     with pytest.raises(NotFittedError):
         sk.CriterionDisplay.from_estimator(sk.LassoPathSelector())
 
@@ -127,7 +131,9 @@ def test_time_scale_display(criterion, shape, ax):
         [bar.get_width() for bar in display.bars_],
         -2 * (table["stop"] - table["start"]),
     )
-    assert len(display.signal_ax_.get_legend().get_texts()) == 2 * 64 // shape[-1]
+    [legend] = [a.get_legend() for a, _ in display.axes_.values() if a.get_legend()]
+    assert len(legend.get_texts()) == 2
+    assert list(display.axes_) == np.unique(table["channel"]).tolist()
     assert_allclose(
         display.signal_ax_.lines[0].get_ydata(), X[Y == 0, : shape[-1]].mean(axis=0)
     )
@@ -141,7 +147,7 @@ def test_cross_validation_display(ax):
         display.line_.get_xydata().T, [results["alpha"], results["risk"]]
     )
     heights = ax.collections[0].get_paths()[0].vertices[:, 1]
-    assert heights.max() == (results["risk"] + results["risk_se"]).max()
+    assert heights.max() == (results["risk"] + results["risk_se"])[:-1].max()
 
 
 def test_frozen_steps_are_opened():
@@ -149,3 +155,88 @@ def test_frozen_steps_are_opened():
     expected = sk.describe_selection(model)["name"]
     for frozen in (FrozenEstimator(model), make_pipeline(*map(FrozenEstimator, model))):
         assert_array_equal(sk.describe_selection(frozen)["name"], expected)
+
+
+@pytest.mark.parametrize("selector", [sk.ForwardSelector("bic"), SelectKBest(k=3)])
+def test_table_without_wavelets_gives_weights_by_class(selector):
+    X, y = classes(90, 8, n_classes=3)
+    X, y = pd.DataFrame(X).add_prefix("gene"), np.array(["c", "a", "b"])[y]
+    model = make_pipeline(selector, StandardScaler(), LogisticRegression()).fit(X, y)
+    table = sk.describe_selection(model)
+    assert_array_equal(table["name"], X.columns[selector.get_support()])
+    assert_array_equal([table[f"weight_{c}"] for c in "abc"], model[-1].coef_)
+    forest = RandomForestClassifier(5)
+    table = sk.describe_selection(make_pipeline(selector, forest).fit(X, y))
+    assert_array_equal(table["importance"], forest.feature_importances_)
+
+
+def test_a_selectors_own_weights_by_class():
+    X, y = classes(90, 8, n_classes=3)
+    selector = sk.ForwardSelector("bic").fit(X, 2 - y)
+    table, design = (
+        sk.describe_selection(selector),
+        np.c_[selector.transform(X), 0 * y + 1],
+    )
+    for label in range(3):
+        expected = np.linalg.lstsq(design, np.where(2 - y == label, 1, -1), rcond=None)
+        assert_allclose(table[f"weight_{label}"], expected[0][:-1])
+
+
+def test_table_of_a_union():
+    union = make_union(sk.HaarWaveletTransformer(), sk.HaarPoolingTransformer(), PCA(2))
+    selector = sk.LassoPathSelector("aicc", min_features=20)
+    model = make_pipeline(union, StandardScaler(), selector).fit(X, Y + X[:, :9].sum(1))
+    table = pd.DataFrame(sk.describe_selection(model, axis=np.arange(64)))
+    assert_array_equal(table["name"], model.get_feature_names_out())
+    pooled = pd.DataFrame(union.transformer_list[1][1].describe_features()).set_index(
+        "name"
+    )
+    chosen = table[table["name"].str.startswith("haarpooling")]
+    assert len(chosen)
+    assert_array_equal(
+        chosen["stop"], pooled["stop"][chosen["name"].str.split("__").str[1]]
+    )
+
+
+def test_table_of_selectors_inside_a_column_transformer():
+    frame = pd.DataFrame(X).add_prefix("t").assign(age=np.arange(40))
+    signal = make_pipeline(
+        sk.HaarWaveletTransformer(), sk.ForwardSelector(max_features=2)
+    )
+    columns = make_column_transformer(
+        (signal, slice("t0", "t63")), remainder="passthrough"
+    )
+    model = make_pipeline(columns, LogisticRegression()).fit(frame, Y)
+    table = sk.describe_selection(model)
+    assert_array_equal(table["name"], columns.get_feature_names_out())
+    assert_array_equal(
+        table["stop"], [*sk.describe_selection(columns.transformers_[0][1])["stop"], -1]
+    )
+    assert_array_equal(table["weight"], model[-1].coef_[0])
+
+
+def test_many_classes_and_channels_stay_on_the_canvas():
+    rng, y = np.random.default_rng(0), np.arange(105) % 7
+    signals = rng.normal(size=(105, 8, 40)) + rng.normal(size=(7, 8, 1))[y]
+    ragged = [signal[:, : 25 + row % 15] for row, signal in enumerate(signals)]
+    names = [f"{AWKWARD[0]}{channel}" for channel in range(8)]
+    model = sk.SignalClassifier(sampling_rate=20, channel_names=names).fit(ragged, y)
+    display = sk.TimeScaleDisplay.from_estimator(model, ragged, y)
+    figure = display.figure_
+    figure.draw_without_rendering()
+    plt.close(figure)
+    assert len(display.axes_) == 6
+    assert sum(len(below.texts) for _, below in display.axes_.values()) == len(
+        display.bars_
+    )
+    [legend] = [a.get_legend() for a in figure.axes if a.get_legend()]
+    box = legend.get_window_extent()
+    assert all(figure.bbox.contains(*corner) for corner in box.corners())
+    assert not any(box.overlaps(a.bbox) for a in figure.axes)
+
+
+def test_path_display_ends_soon_after_the_choice(ax):
+    X, y = classes(80, 300, n_classes=5)
+    selector = sk.LassoPathSelector("min").fit(X, y)
+    display = sk.LassoPathDisplay.from_estimator(selector, X, y, ax=ax)
+    assert 1 < display.l1_norms[-1] / selector.l1_norm_ < 2

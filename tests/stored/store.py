@@ -7,7 +7,7 @@ import pickle
 from pathlib import Path
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 
 import skmodelsel as sk
 
@@ -18,6 +18,10 @@ ESTIMATORS = [
     sk.WaveletTransformer(),
     *map(sk.LassoPathSelector, CRITERIA),
     *map(sk.LassoPathRegressor, CRITERIA),
+    *map(sk.ForwardSelector, ["min", "cv", "ebic"]),
+    sk.SignalFeatures(),
+    sk.SignalClassifier(),
+    sk.SignalRegressor(),
     *map(sk.PolynomialAICRegressor, CRITERIA[:3]),
     sk.PolynomialAICRegressor(),
     sk.PolynomialAICRegressor(fit_intercept=False, weight_type="absolute"),
@@ -28,18 +32,28 @@ X = RANDOM.normal(size=(40, 15))
 Y = X[:, 0] + 0.5 * X[:, 0] ** 2 + 0.5 * RANDOM.normal(size=40)
 
 
+def reads_recordings(estimator):
+    return hasattr(estimator, "sampling_rate")
+
+
 def inputs(estimator):
+    if reads_recordings(estimator):
+        return X + Y[:, None]
     return X[:, :1] if isinstance(estimator, sk.PolynomialAICRegressor) else X
 
 
+def target(estimator):
+    return (Y > 0.5).astype(int) if is_classifier(estimator) else Y
+
+
 def fit(estimator):
-    return estimator.fit(inputs(estimator), Y)
+    return estimator.fit(inputs(estimator), target(estimator))
 
 
 def outputs(estimator):
     methods = [
         name
-        for name in ("transform", "predict", "predict_interval")
+        for name in ("transform", "predict", "predict_interval", "predict_proba")
         if hasattr(estimator, name)
     ]
     return np.concatenate(

@@ -3,7 +3,6 @@
 import pickle
 from pathlib import Path
 
-import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
@@ -57,7 +56,8 @@ def test_estimators_can_be_plotted(stored):
             curve = sms.CriterionDisplay.from_estimator(
                 estimator, ax=Figure().subplots()
             )
-            assert np.argmin(curve.line_.get_ydata()) == estimator.best_index_
+            chosen = curve.line_.get_xydata()[estimator.best_index_]
+            assert_allclose(curve.ax_.lines[-1].get_xydata(), [chosen])
 
 
 def test_a_parameter_added_later_takes_its_default():

@@ -1,0 +1,173 @@
+"""Forward selection as a kind of path."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from skmodelsel._data.scaling import centred_copy
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._forward.greedy import Factorisation, extend
+from skmodelsel._paths.error_curve import ErrorCurve
+from skmodelsel._paths.interface import Extent
+from skmodelsel._paths.linear import LinearModel
+from skmodelsel._tasks import Runner, stop_if_abandoned
+from skmodelsel._types import Array, Table
+from skmodelsel._validation import check_real
+
+# Gains below this share of y's sum of squares are rounding.
+EXACT_FIT = 1e-14
+# Products in one kernel call, which Ctrl-C cannot interrupt.
+PRODUCTS_PER_CALL = 10**8
+
+
+@dataclass(frozen=True, eq=False)
+class ForwardPath:
+    """Nested least-squares fits. It answers `Path`; a position is a size."""
+
+    name: ClassVar[str] = "forward path"
+
+    order: Array
+    triangle: Array  # the R factor of the scaled columns in that order
+    effects: Array
+    feature_means: Array
+    feature_scales: Array
+    response_means: Array
+    rss: Array  # at each size, with the ridge's penalty
+    n_usable: int
+    is_complete: bool
+
+    @property
+    def knots(self) -> Array:
+        """Every size."""
+        return np.arange(len(self.order) + 1)
+
+    sizes = knots
+
+    def first_reaching(self, sizes: Array) -> Array:
+        """Return each size, or else the last."""
+        return np.minimum(sizes, len(self.order)).astype(np.int64)
+
+    def n_features(self, positions: Array) -> Array:
+        """Count the features in use."""
+        return positions.astype(np.int64)
+
+    def dof(self, positions: Array) -> Array:
+        """Count the coefficients of all responses."""
+        return self.n_features(positions) * len(self.response_means)
+
+    def deviance(self, positions: Array) -> Array:
+        """Return the RSS over all responses."""
+        rss: Array = self.rss[self.n_features(positions)]
+        return rss
+
+    def describe(self, positions: Array) -> Table:
+        """Return the feature that each model adds, or -1 for the empty one."""
+        return {"last_added": np.append(-1, self.order)[self.n_features(positions)]}
+
+    def supports(self, positions: Array) -> tuple[Array, Array]:
+        """Return the features used at any of the positions, and a mask row for each."""
+        entries = self.order[: int(positions.max())].argsort()
+        return self.order[entries], entries < positions[:, None]
+
+    def model(self, position: float) -> LinearModel:
+        """Return one model, in the input's units, with features in order of entry."""
+        size = min(int(position), len(self.order))
+        scaled = solve_triangular(self.triangle[:size, :size], self.effects[:size])
+        coef = scaled.T / self.feature_scales[:size]
+        intercept = self.response_means - coef @ self.feature_means[:size]
+        return LinearModel(self.order[:size], coef, intercept)
+
+    def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
+        """Return the squared error of the predictions for some rows."""
+        held_out = data.X[np.ix_(rows, self.order)] - self.feature_means
+        scaled = (held_out / self.feature_scales).T
+        directions = solve_triangular(self.triangle, scaled, trans="T")
+        residuals = data.target.responses[:, rows].T - self.response_means
+        # Each step takes an outer product from the residuals; expand the square.
+        overlaps = (directions @ directions.T) * (self.effects @ self.effects.T)
+        changes = np.triu(overlaps, 1).sum(axis=0) * 2 + overlaps.diagonal()
+        changes -= 2 * np.sum((directions @ residuals) * self.effects, axis=1)
+        errors = np.append(np.square(residuals).sum(), changes).cumsum()
+        return ErrorCurve(self.knots, errors.clip(0), np.zeros(len(changes)))
+
+
+@dataclass(frozen=True, eq=False)
+class ForwardBuilder:
+    """Selects among standardised columns, for all responses at once."""
+
+    ridge: float | Array  # for each column, as a share of its sum of squares
+    # If X is standardised already, only this many columns that are best alone compete.
+    n_candidates: int | None = None
+
+    @classmethod
+    def from_parameters(cls, parameters: dict[str, Any]) -> Self:
+        """Take and check those of an estimator's parameters that concern the path."""
+        check_real(parameters["ridge"], "ridge")
+        return cls(float(parameters["ridge"]))
+
+    def trace(
+        self,
+        data: TrainingSet,
+        rows: Array | None,
+        extent: Extent,
+        progress: None,
+        runner: Runner,
+    ) -> tuple[ForwardPath, None]:
+        """Return the path of some rows, or all. Starting afresh costs little."""
+        responses, (means, _, _) = centred_copy(data.target.responses.T, rows, False)
+        X, ridge = data.X, np.broadcast_to(self.ridge, data.X.shape[1])
+        candidates = np.arange(X.shape[1])
+        if self.n_candidates and self.n_candidates < X.shape[1]:
+            gains = _gains_alone(X, rows, responses) / (1 + ridge)
+            candidates = np.sort(
+                gains.argpartition(-self.n_candidates)[-self.n_candidates :]
+            )
+            X, ridge = X.take(candidates, axis=1), ridge[candidates]
+        centred, scaling = centred_copy(X, rows, standardize=True)
+        n_rows, n_columns = centred.shape
+        longest = n_columns if ridge.any() else min(n_columns, n_rows - 1)
+        stop = int(min(longest, extent.size + 1, np.ceil(extent.position)))
+
+        lengths = n_rows * (1 + ridge)
+        state = Factorisation(
+            columns=np.ascontiguousarray(centred.T),
+            lengths=lengths,
+            distances=lengths * scaling.varies,
+            products=responses.T @ centred,
+            order=np.empty(stop, dtype=np.int64),
+            factor=np.empty((stop, n_columns)),
+            effects=np.empty((stop, len(means))),
+            gains=np.empty(n_columns),
+        )
+        total, size = np.square(responses).sum(), 0
+        step = max(PRODUCTS_PER_CALL // centred.size, 1)
+        for goal in [*range(step, stop, step), stop]:
+            stop_if_abandoned()
+            size = extend(state, size, goal, EXACT_FIT * total)
+        order, effects = state.order[:size], state.effects[:size]
+        explained = np.append(0, np.square(effects).sum(axis=1)).cumsum()
+        path = ForwardPath(
+            order=candidates[order],
+            triangle=np.triu(state.factor[:size, order]),
+            effects=effects,
+            feature_means=scaling.mean[order],
+            feature_scales=scaling.scale[order],
+            response_means=means,
+            rss=(total - explained).clip(0),
+            n_usable=int(scaling.varies.sum()),
+            is_complete=size < stop or size == longest,
+        )
+        return path, None
+
+
+def _gains_alone(X: Array, rows: Array | None, responses: Array) -> Array:
+    """Rate standardised columns on some rows, without copying those."""
+    padded = np.zeros((responses.shape[1], len(X)), dtype=X.dtype)
+    padded[:, slice(None) if rows is None else rows] = (
+        responses / np.abs(responses).max(initial=1e-300)
+    ).T
+    products = padded @ X
+    gains: Array = np.einsum("ij,ij->j", products, products)
+    return gains

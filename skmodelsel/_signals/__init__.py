@@ -1,0 +1,1 @@
+"""Readable features of recordings, and the models built on them."""
