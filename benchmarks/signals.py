@@ -1,84 +1,96 @@
-"""Error, size and time on real signals.
+"""Error, model size and time on real signals and recordings, beside MiniRocket."""
 
-Each set is scored on its official split and on three stratified resamples of it.
-"""
-
-import warnings
+import time
 
 import numpy as np
 from aeon.classification.convolution_based import MiniRocketClassifier
-from sklearn.base import clone
-from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import GridSearchCV
+from aeon.regression.convolution_based import MiniRocketRegressor
+from sklearn.metrics import log_loss
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.real_data import resampled_sets
-from benchmarks.timing import best_times, header, row
-from skmodelsel import HaarPoolingTransformer, HaarWaveletTransformer, LassoPathSelector
+import skmodelsel as sms
+from benchmarks.timing import header, row
 
-
-def _pooled(selector, classifier):
-    return make_pipeline(
-        HaarPoolingTransformer(), StandardScaler(), selector, classifier
-    )
-
-
-NEIGHBORS = KNeighborsClassifier()
-RIDGE, RIDGE_10 = RidgeClassifier(), RidgeClassifier(alpha=10)
-METHODS = {
-    "raw 1NN": KNeighborsClassifier(1),
-    "raw 5NN": NEIGHBORS,
-    **{
-        f"Haar {name.upper()} 5NN": make_pipeline(
-            HaarWaveletTransformer(), LassoPathSelector(name), NEIGHBORS
-        )
-        for name in ("aic", "aicc", "bic", "ebic", "min")
-    },
-    "pooled MIN 5NN": _pooled(LassoPathSelector("min"), NEIGHBORS),
-    "pooled MIN ridge": _pooled(LassoPathSelector("min", estimator=RIDGE), RIDGE),
-    "pooled MIN ridge(10) 20-40": _pooled(
-        LassoPathSelector("min", estimator=RIDGE_10, min_features=20, max_features=40),
-        RIDGE_10,
-    ),
-    "pooled SelectKBest 5NN": GridSearchCV(
-        _pooled(SelectKBest(), NEIGHBORS), {"selectkbest__k": [2, 5, 10, 20, 40]}, cv=3
-    ),
-    "MiniRocket": MiniRocketClassifier(random_state=0),
-}
+STEPS = "fit", "predict", "predict one"
 
 
 def run(args):
-    header(
-        "Real signals", "set", "method", "error %", "features", "fit ms", "predict ms"
+    times = []
+    for folder in ("signals", "recordings"):
+        columns = "ours", "features", "log-loss", "MiniRocket", "pooled MIN 5NN"
+        header(f"Error % (or RMSE) on {folder}", "set", *columns)
+        results = []
+        for file in sorted((args.data / folder).glob("*.npz")):
+            with np.load(file) as data:
+                figures, seconds = _compare(data)
+            times.append(seconds)
+            row(file.stem, *(f"{figure:.3g}" for figure in figures))
+            if np.isfinite(figures[2]):
+                results.append(figures)
+        row("mean of classifications", *(f"{m:.3g}" for m in np.mean(results, axis=0)))
+
+    header("Seconds, summed over all sets", "step", "ours", "MiniRocket", "ratio")
+    totals = dict(zip(STEPS, np.sum(times, axis=0).T, strict=True))
+    totals["fit and predict"] = totals["fit"] + totals["predict"]
+    for step, (ours, theirs) in totals.items():
+        row(step, f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / ours:.1f}")
+
+
+def _compare(data):
+    X, y, X_test, y_test = (data[k] for k in ("X_train", "y_train", "X_test", "y_test"))
+    is_classes = 2 * len(np.unique(y)) <= len(y)
+    ours = sms.SignalClassifier() if is_classes else sms.SignalRegressor()
+    peer = (MiniRocketClassifier if is_classes else MiniRocketRegressor)(random_state=0)
+    length = int(np.median([_length(signal) for signal in X]))
+    even, even_test = (_resampled(part, length) for part in (X, X_test))
+
+    def error(guess):
+        return (
+            100 * np.mean(guess != y_test)
+            if is_classes
+            else np.sqrt(np.mean((guess - y_test) ** 2))
+        )
+
+    guess, our_times = _timed(ours, X, y, X_test, groups=data.get("groups_train"))
+    peer_guess, peer_times = _timed(peer, even, y, even_test)
+    loss = pooled = np.nan
+    if is_classes:
+        loss = log_loss(y_test, ours.predict_proba(X_test), labels=ours.classes_)
+        steps = sms.HaarPoolingTransformer(), StandardScaler()
+        selector = sms.LassoPathSelector("min", target_type="classes")
+        model = make_pipeline(*steps, selector, KNeighborsClassifier())
+        pooled = error(model.fit(even, y).predict(even_test))
+    figures = error(guess), ours.n_features_, loss, error(peer_guess), pooled
+    return figures, [our_times, peer_times]
+
+
+def _timed(model, X, y, X_test, **options):
+    """Return the predictions, and the lesser of two times for each step."""
+    calls = (
+        lambda: model.fit(X, y, **options),
+        lambda: model.predict(X_test),
+        lambda: model.predict(X_test[:1]),
     )
-    by_method = {method: [] for method in METHODS}
-    for name, splits in resampled_sets(
-        args.data / "signals", args.resamples or 3, stratify=True
-    ):
-        for method, scores in by_method.items():
-            with warnings.catch_warnings():
-                if method.startswith(("Haar", "pooled MIN")):
-                    warnings.simplefilter("error")
-                scores.append(_score(METHODS[method], splits))
-            row(name, method, *(f"{value:.1f}" for value in scores[-1]))
-    for method, scores in by_method.items():
-        row("mean", method, *(f"{value:.1f}" for value in np.mean(scores, axis=0)))
+    times = np.empty((2, len(calls)))
+    for turn, step in np.ndindex(times.shape):
+        start = time.perf_counter()
+        calls[step]()
+        times[turn, step] = time.perf_counter() - start
+    return model.predict(X_test), times.min(axis=0)
 
 
-def _score(method, splits):
-    errors, sizes = [], []
-    for X_train, X_test, y_train, y_test in splits:
-        model = clone(method).fit(X_train, y_train)
-        errors.append(100 * np.mean(model.predict(X_test) != y_test))
-        sizes.append(_size(model))
-    calls = [lambda: clone(method).fit(X_train, y_train), lambda: model.predict(X_test)]
-    return np.mean(errors), np.mean(sizes), *1e3 * np.array(best_times(calls, 0.05)[1])
+def _length(signal):
+    return np.isfinite(np.atleast_2d(signal)[0]).nonzero()[0][-1] + 1
 
 
-def _size(model):
-    """Return the number of features that the final classifier sees."""
-    model = getattr(model, "best_estimator_", getattr(model, "pipeline_", model))
-    return (model[-1] if hasattr(model, "steps") else model).n_features_in_
+def _resampled(X, length):
+    """Give the peers one length and no gaps, as they need."""
+    signals = X.reshape(len(X), -1, X.shape[-1])
+    out = np.empty((*signals.shape[:2], length), dtype=X.dtype)
+    for index in np.ndindex(signals.shape[:2]):
+        known = np.isfinite(signals[index]).nonzero()[0]
+        times = np.linspace(0, known[-1], length)
+        out[index] = np.interp(times, known, signals[index][known])
+    return out
