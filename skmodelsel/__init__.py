@@ -8,11 +8,14 @@ from skmodelsel._inspection.table import describe_selection
 from skmodelsel._inspection.time_scale import TimeScaleDisplay
 from skmodelsel._lasso.exact import exact_lasso_path
 from skmodelsel._lasso.path import LassoPath
+from skmodelsel._logistic.function import LogisticLassoPath, logistic_lasso_path
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
+from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.compare import compare_criteria
 from skmodelsel._selection.forward import ForwardSelector
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
+from skmodelsel._selection.stability import StabilitySelector
 from skmodelsel._signals.classifier import SignalClassifier
 from skmodelsel._signals.features import SignalFeatures
 from skmodelsel._signals.regressor import SignalRegressor
@@ -28,18 +31,22 @@ __all__ = [
     "HaarPoolingTransformer",
     "HaarWaveletTransformer",
     "LassoPath",
+    "LassoPathClassifier",
     "LassoPathDisplay",
     "LassoPathRegressor",
     "LassoPathSelector",
+    "LogisticLassoPath",
     "PolynomialAICRegressor",
     "PolynomialFitDisplay",
     "SignalClassifier",
     "SignalFeatures",
     "SignalRegressor",
+    "StabilitySelector",
     "TimeScaleDisplay",
     "WaveletTransformer",
     "compare_criteria",
     "datasets",
     "describe_selection",
     "exact_lasso_path",
+    "logistic_lasso_path",
 ]

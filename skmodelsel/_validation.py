@@ -27,6 +27,12 @@ def check_real(value: Any, name: str, *, positive: bool = False) -> None:
         raise ValueError(f"{name} must be finite; got {value}.")
 
 
+def check_confidence(value: object) -> None:
+    """Raise unless `value` is a probability of coverage."""
+    if not (isinstance(value, Real) and 0 < float(value) < 1):
+        raise ValueError(f"confidence must lie between 0 and 1; got {value!r}.")
+
+
 def check_squarable(y: Array) -> None:
     """Raise if sums of squares of `y` would overflow or underflow."""
     largest = max(y.max(), -y.min())

@@ -17,6 +17,7 @@ TRANSFORMERS = [each for each in ESTIMATORS if hasattr(each, "transform")]
 pytestmark = [
     pytest.mark.filterwarnings("ignore:The data have too few rows"),
     pytest.mark.filterwarnings("ignore:On held-out signals"),
+    pytest.mark.filterwarnings("ignore:No features were selected"),
     pytest.mark.filterwarnings("ignore:max_degree=10 itself won"),
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning"),
 ]

@@ -9,9 +9,6 @@ from skmodelsel._criteria.study import Study
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
-FIRST_ROUND = 30
-GROWTH = 3
-
 
 class SizeBounds(NamedTuple):
     """Candidates have at least `least` features, and end where a path passes `most`."""
@@ -29,15 +26,20 @@ class SizeBounds(NamedTuple):
         return allowed
 
     def rounds(
-        self, study: Study, could_win: Callable[[Array], Array] | None
+        self,
+        study: Study,
+        could_win: Callable[[Array], Array] | None,
+        first: int,
+        growth: float = 1.5,
     ) -> Iterator[Extent]:
         """Yield growing extents, until no larger model is allowed or could win.
 
         `could_win` marks sizes, given what the caller has learnt from the last extent.
-        Without it there is one round.
+        Without it there is one round. The first goes `first` past the least size, and
+        each later one up to `growth` times as far.
         """
         largest = int(min(self.most, study.data.X.shape[1]))
-        size = min(self.least + FIRST_ROUND, largest) if could_win else largest
+        size = min(self.least + first, largest) if could_win else largest
         while True:
             # A path that holds every column can still go on.
             extent = Extent(size if size < largest else self.most)
@@ -45,7 +47,9 @@ class SizeBounds(NamedTuple):
             path = study.path(extent)
             if not could_win or (path.is_complete and path.sizes[-1] <= size):
                 return
-            ahead = np.arange(size + 1, min(GROWTH * size, largest) + 1)
+            # Knots cost most, and crowd most, as the model nears the number of rows.
+            step = min((growth - 1) * size, max(study.data.X.shape[0] / 8, 2 * first))
+            ahead = np.arange(size + 1, min(size + int(step), largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
                 return
             size += n_hopeful
@@ -57,6 +61,11 @@ class SizeBounds(NamedTuple):
             cause = "Every column of X is constant, so there is nothing to select."
         elif len(candidates):
             return
+        elif path.sizes[0] > self.most:
+            cause = (
+                f"max_features={self.most:g}, but {path.sizes[0]} unpenalised columns"
+                " are always kept. Raise max_features."
+            )
         elif largest == 0:
             cause = "No column of X is correlated with y, so nothing is selected."
         elif largest < self.least:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from skmodelsel._paths.interface import Path
-from skmodelsel._paths.linear import LinearModel
+from skmodelsel._paths.linear import Model
 from skmodelsel._types import Array, Table
 
 
@@ -14,7 +14,8 @@ class Choice:
 
     results: Table
     best: int
-    model: LinearModel
+    position: float
+    model: Model
     place: dict[str, Any]  # the winner's size, and the path's own columns there
     attributes: dict[str, Any]  # fitted attributes that only this criterion has
 
@@ -25,4 +26,11 @@ def make_choice(
     """Tabulate the candidates at some positions, with a criterion's own columns."""
     places = {"n_features": path.n_features(positions), **path.describe(positions)}
     place = {name: column[best].item() for name, column in places.items()}
-    return Choice(places | scores, best, path.model(positions[best]), place, attributes)
+    return Choice(
+        places | scores,
+        best,
+        positions[best],
+        path.model(positions[best]),
+        place,
+        attributes,
+    )

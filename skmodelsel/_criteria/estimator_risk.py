@@ -11,8 +11,10 @@ from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
 
 from skmodelsel._criteria.scoring import Scoring
+from skmodelsel._data.design import dense_part
 from skmodelsel._data.folds import Fold
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import TrainingSet
@@ -27,19 +29,29 @@ def neighbors_for(target: Target, n_neighbors: int) -> Any:
     return kind(n_neighbors=n_neighbors)
 
 
-def routed_groups(estimator: Any, groups: Array | None) -> dict[str, Array]:
-    """Return groups as an argument for `fit`, if routing is on and it asks for them."""
-    if groups is None or not get_config()["enable_metadata_routing"]:
+def routed(estimator: Any, **metadata: Array | None) -> dict[str, Any]:
+    """Return the metadata that an estimator's `fit` asks for, if routing is on."""
+    if not get_config()["enable_metadata_routing"]:
         return {}
-    is_wanted = get_routing_for_object(estimator).consumes("fit", ["groups"])
-    return {"groups": groups} if is_wanted else {}
+    given = [name for name, values in metadata.items() if values is not None]
+    wanted = get_routing_for_object(estimator).consumes("fit", given)
+    return {name: metadata[name] for name in wanted}
 
 
-def fit_clone(estimator: Any, X: Array, y: Array, groups: Array | None) -> Any:
+def fit_clone(
+    estimator: Any,
+    X: Array,
+    y: Array,
+    groups: Array | None,
+    weights: Array | None = None,
+) -> Any:
     """Fit a copy of an estimator, or a constant if there is no column to fit."""
     if not X.shape[1]:
         estimator = DummyClassifier() if is_classifier(estimator) else DummyRegressor()
-    return clone(estimator).fit(X, y, **routed_groups(estimator, groups))
+    options = routed(estimator, groups=groups, sample_weight=weights)
+    if weights is not None and has_fit_parameter(estimator, "sample_weight"):
+        options["sample_weight"] = weights
+    return clone(estimator).fit(X, y, **options)
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,7 @@ class EstimatorRisk:
         return [partial(self._risk, fold, *supports, first) for first in (0, 1)]
 
     def _risk(self, fold: Fold, features: Array, masks: Array, first: int) -> Array:
-        columns = self.data.X[:, features].astype(np.float64, copy=False)
+        columns = dense_part(self.data.X, None, features)
         known, unseen = columns[fold.train], columns[fold.test]
         labels, groups = self.data.target.labels, self.data.groups
         groups = None if groups is None else groups[fold.train]
@@ -73,10 +85,14 @@ class EstimatorRisk:
             mask = masks[index]
             try:
                 model = fit_clone(
-                    self.estimator, known[:, mask], labels[fold.train], groups
+                    self.estimator,
+                    known[:, mask],
+                    labels[fold.train],
+                    groups,
+                    self.data.weights_or_none(fold.train),
                 )
                 risk[index] = self.scoring.risk(
-                    model, unseen[:, mask], labels, fold.test
+                    model, unseen[:, mask], self.data, fold.test
                 )
             except ValueError as error:
                 error.add_note(

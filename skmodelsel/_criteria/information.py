@@ -1,6 +1,6 @@
 """Choosing a knot by AIC, AICc, BIC or EBIC."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,11 +9,17 @@ from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.noise import design_effect, estimate_variance
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
-from skmodelsel._paths.interface import Extent, Path
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Path
 from skmodelsel._types import Array
 
 # Residuals below this share of y's spread are rounding: such fits are all exact.
 EXACT_FIT = 1e-11
+# Shorter paths, and those of tall data, cost little, and are traced to their end.
+FIRST_ROUND = 200
+# A fit can always improve, so AICc has no bound. Once it is this much for each value
+# above its least, its correction grows faster than any fit of noise could improve.
+AICC_RISE = 0.2
 
 Formula = Callable[[Array, Array, float, int], Array]
 """A value from the deviance, its degrees of freedom, the rows and the coefficients."""
@@ -33,46 +39,88 @@ ebic: Formula = formulas.ebic
 
 
 def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
-    """Rate each knot at one noise variance."""
-    n_responses, n_rows = study.data.target.responses.shape
-    variance = settings.noise_variance or study.once(estimate_variance)
-    variance = max(float(variance), _least_variance(study))
-    path, knots = _candidates(study, settings)
-    effect, rss = study.once(design_effect), path.deviance(knots)
-    deviance = formulas.gaussian_deviance(rss, n_rows * n_responses, variance)
-    values = formula(
-        deviance / effect, path.dof(knots), n_rows / effect, n_responses * path.n_usable
-    )
-    best = formulas.best_index(values, path.n_features(knots))
-    scores = {"criterion": values, "rss": rss}
-    return make_choice(path, knots, scores, best, noise_variance_=variance)
+    """Rate each knot by its likelihood: for least squares, at one noise variance."""
+    data, attributes = study.data, {}
+    n_responses, n_rows = len(data.target.responses), data.n_observations
+    effect, variance = study.once(design_effect), None
+    if study.builder.is_least_squares:
+        given = settings.noise_variance
+        variance = given or study.once(estimate_variance)
+        attributes["noise_variance_"] = variance = max(
+            float(variance), _least_variance(data)
+        )
+
+    def rate(path: Path, loss: Array, dof: Array) -> Array:
+        if variance:
+            loss = formulas.gaussian_deviance(loss, n_rows * n_responses, variance)
+        return formula(loss / effect, dof, n_rows / effect, n_responses * path.n_usable)
+
+    def could_win(sizes: Array) -> Array:  # even with a perfect fit
+        sizes = np.minimum(sizes, path.n_usable)
+        best = float(values.min(initial=np.inf))
+        return rate(path, np.zeros(len(sizes)), sizes) < best
+
+    for path, knots in _rounds(study, settings, could_win):
+        values = rate(path, path.deviance(knots), path.dof(knots))
+    return _choice(study, settings, path, knots, values, **attributes)
 
 
 def choose_by_aicc(study: Study, settings: Settings) -> Choice:
-    """Rate each knot at its own noise variance."""
-    n_responses, n_values = (
-        len(study.data.target.responses),
-        study.data.target.responses.size,
-    )
+    """Rate each knot by AICc: for least squares, at its own noise variance."""
+    data, has_variance = study.data, study.builder.is_least_squares
+    n_responses = len(data.target.responses)
+    n_values = n_responses * data.n_observations
     effect = study.once(design_effect)
-    path, knots = _candidates(study, settings)
-    rss, n_parameters = path.deviance(knots), path.dof(knots) + n_responses
-    floored = np.maximum(rss, n_values * _least_variance(study))
-    deviance = formulas.gaussian_deviance(floored, n_values)
-    # The variance is a parameter too.
-    values = formulas.aicc(deviance / effect, n_parameters + 1, n_values / effect)
-    best = formulas.best_index(values, path.n_features(knots))
-    variance = float(rss[best] / max(n_values - effect * n_parameters[best], 1))
-    scores = {"criterion": values, "rss": rss}
-    return make_choice(path, knots, scores, best, noise_variance_=variance)
+
+    def could_win(sizes: Array) -> Array:
+        has_risen = len(values) and values[-1] > values.min() + AICC_RISE * n_values
+        return np.full(len(sizes), not has_risen)
+
+    for path, knots in _rounds(study, settings, could_win):
+        loss, n_parameters = path.deviance(knots), path.dof(knots) + n_responses
+        deviance = loss
+        if has_variance:  # which is a parameter too
+            floored = np.maximum(loss, n_values * _least_variance(data))
+            deviance = formulas.gaussian_deviance(floored, n_values)
+        values = formulas.aicc(
+            deviance / effect, n_parameters + has_variance, n_values / effect
+        )
+    choice = _choice(study, settings, path, knots, values)
+    if has_variance:
+        dof = max(n_values - effect * n_parameters[choice.best], 1)
+        choice.attributes["noise_variance_"] = float(loss[choice.best] / dof)
+    return choice
 
 
-def _candidates(study: Study, settings: Settings) -> tuple[Path, Array]:
-    path = study.path(Extent(settings.bounds.most))
-    knots = settings.bounds.allow(path, path.knots)
+def _rounds(
+    study: Study, settings: Settings, could_win: Callable[[Array], Array]
+) -> Iterator[tuple[Path, Array]]:
+    """Yield the path and its candidates, further each time."""
+    n_rows, n_columns = study.data.X.shape
+    may_stop, bounds = (
+        settings.early_stopping and 2 * n_columns > n_rows,
+        settings.bounds,
+    )
+    for extent in bounds.rounds(study, could_win if may_stop else None, FIRST_ROUND):
+        path = study.path(extent)
+        # Other criteria may have traced further, which must not change this one.
+        yield path, bounds._replace(most=extent.size).allow(path, path.knots)
+
+
+def _choice(
+    study: Study,
+    settings: Settings,
+    path: Path,
+    knots: Array,
+    values: Array,
+    **attributes: float,
+) -> Choice:
     settings.bounds.require(path, knots)
-    return path, knots
+    best = formulas.best_index(values, path.n_features(knots))
+    name = "rss" if study.builder.is_least_squares else "deviance"
+    scores = {"criterion": values, name: path.deviance(knots)}
+    return make_choice(path, knots, scores, best, **attributes)
 
 
-def _least_variance(study: Study) -> float:
-    return float(EXACT_FIT**2 * study.data.target.responses.var(axis=1).mean())
+def _least_variance(data: TrainingSet) -> float:
+    return EXACT_FIT**2 * data.variance / len(data.target.responses)

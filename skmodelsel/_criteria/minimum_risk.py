@@ -13,14 +13,22 @@ from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Batch, Study
 from skmodelsel._types import Array
 
+# A round has a fixed cost for each fold, and no size is measured twice.
+FIRST_ROUND, GROWTH = 30, 3
+
 
 def choose(study: Study, settings: Settings) -> Choice:
     """Rate the first model of each size, until no larger one could win."""
-    folds, risk = study.data.folds(), risk_for(study.data, settings)
+    folds, risk = study.data.folds(), risk_for(study, settings)
     bounds = settings.bounds._replace(least=max(settings.min_features, risk.least_size))
-    table = _RiskTable(settings.size_penalty, [len(fold.test) for fold in folds])
+    table = _RiskTable(
+        settings.size_penalty,
+        [study.data.weights_of(fold.test).sum() for fold in folds],
+    )
     may_stop = settings.early_stopping and risk.is_nonnegative
-    for extent in bounds.rounds(study, table.could_win if may_stop else None):
+    for extent in bounds.rounds(
+        study, table.could_win if may_stop else None, FIRST_ROUND, GROWTH
+    ):
         path, batches = study.paths(extent, folds if settings.refit_path else [])
         if not settings.refit_path:
             batches = iter([[(fold, path) for fold in folds]])
@@ -48,7 +56,7 @@ class _RiskTable:
     """The risk of each fold at each size so far."""
 
     size_penalty: float | Callable[[int], float]
-    fold_sizes: list[int]
+    fold_sizes: list[float]
     # For each round, its first column, and each fold's features and masks.
     _rounds: list[tuple[int, list[tuple[Array, Array]]]] = field(default_factory=list)
 

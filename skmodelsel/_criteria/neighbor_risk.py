@@ -8,6 +8,7 @@ import numpy as np
 
 from skmodelsel._criteria.neighbor_kernels import Scratch, neighbor_losses
 from skmodelsel._criteria.scoring import Balancer
+from skmodelsel._data.design import dense_part
 from skmodelsel._data.folds import Fold
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.interface import Path
@@ -19,6 +20,8 @@ from skmodelsel._units import power_of_two_above
 UPDATES_PER_CALL = 10**8
 # A fold that needs more updates than this is shared between two tasks.
 UPDATES_PER_TASK = 10**7
+# Time grows with the product of held-out and training rows. Past these, samples do.
+MAX_SCORED_ROWS, MAX_NEIGHBOR_ROWS = 5000, 20_000
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,20 @@ class NeighborRisk:
     ) -> list[Callable[[], Array]]:
         """Return tasks that each score some of the held-out rows."""
         train, test, (features, masks) = fold.train, fold.test, supports
+        if self.data.copies is not None:  # a row entered twice is still one neighbour
+            rows = np.vstack([self.data.copies, self.data.target.responses])[:, train]
+            distinct = train[np.sort(np.unique(rows, axis=1, return_index=True)[1])]
+            train = distinct if len(distinct) >= self.n_neighbors else train
         if len(train) < self.n_neighbors:
             raise ValueError(
                 f"Too few rows: n_neighbors={self.n_neighbors}, but with"
-                f" {len(self.data.X)} samples a fold trains on only {len(train)}. Lower"
-                " n_neighbors or raise cv."
+                f" {self.data.X.shape[0]} samples a fold trains on only {len(train)}."
+                " Lower n_neighbors or raise cv."
             )
-        weights = (
-            self.balance(test) if self.balance else np.full(len(test), 1 / len(test))
-        )
+        weights = self.data.weights_of(test)
+        weights = self.balance(test) if self.balance else weights / weights.sum()
+        if self.data.X.shape[0] > MAX_SCORED_ROWS:
+            train, test, weights = self._sample(train, test, weights)
         n_tasks = 2 if len(test) * len(train) * len(masks) > UPDATES_PER_TASK else 1
         return [
             partial(
@@ -59,17 +67,30 @@ class NeighborRisk:
             for part in range(n_tasks)
         ]
 
+    def _sample(self, train: Array, test: Array, weights: Array) -> tuple[Array, ...]:
+        """Thin a fold. Rare classes keep their held-out rows, at a lower weight."""
+        random, target = np.random.RandomState(0), self.data.target.take(test)
+        size = -(-MAX_SCORED_ROWS * len(test) // self.data.X.shape[0])
+        kept = target.sample_rows(size, random)
+        strata = (
+            np.zeros(len(test), dtype=int) if target.codes is None else target.codes
+        )
+        totals = np.bincount(strata, weights)[strata[kept]]
+        shares = weights[kept] / np.bincount(strata[kept], weights[kept])[strata[kept]]
+        train = train[np.sort(random.permutation(len(train))[:MAX_NEIGHBOR_ROWS])]
+        return train, test[kept], totals * shares
+
     def _risk(
         self, train: Array, test: Array, weights: Array, features: Array, masks: Array
     ) -> Array:
-        columns = self.data.X.T[features].astype(np.float64, copy=False)
+        columns = dense_part(self.data.X, None, features).T
         columns /= power_of_two_above(np.abs(columns).max(initial=0.0))
         magnitudes = np.abs(columns).max(axis=1)
         known = columns.take(train, axis=1)
         response, codes = self.data.target.responses[0], self.data.target.codes
         if codes is None:
             outcomes, electorates = (
-                (response - response.mean()) / response.std(),
+                (response - response.mean()) / self.data.variance**0.5,
                 np.empty(0),
             )
         else:

@@ -1,14 +1,20 @@
 """The noise that the information criteria need: its variance, and how rows share it."""
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import cho_solve, lstsq
 from scipy.linalg.lapack import dpstrf
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
-from skmodelsel._criteria.cross_validation import held_out_curves
+from skmodelsel._criteria.bounds import SizeBounds
+from skmodelsel._criteria.held_out import held_out_errors
 from skmodelsel._criteria.study import Study
+from skmodelsel._data.design import dense_part
+from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.scaling import centred_copy
-from skmodelsel._paths.interface import Extent
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
 MIN_RESIDUAL_DOF = 10
@@ -18,17 +24,20 @@ RANK_TOLERANCE = 1e-13
 # cannot. The noise is taken to be at least this share of it.
 LEAST_SHARE_OF_ERROR = 0.2
 SAMPLED_COLUMNS = 500
+# Least squares needs a dense square of the shorter side, which could dwarf a sparse X.
+MAX_SPARSE_GRAM = 3000
 
 
 def estimate_variance(study: Study) -> float:
     """Return the variance by least squares if possible, else by cross-validation."""
-    X, responses = study.data.X, study.data.target.responses
-    if study.data.clusters is None:
+    data, (n_rows, n_columns) = study.data, study.data.X.shape
+    is_too_large = issparse(data.X) and min(n_rows, n_columns) > MAX_SPARSE_GRAM
+    if data.clusters is None and not is_too_large:
         # In wide data, some of the columns are usually enough to leave no residual.
-        stride = max(X.shape[1] // (2 * len(X)), 1)
-        variance, rank = _least_squares_variance(X[:, ::stride], responses)
-        if stride > 1 and len(X) - rank - 1 >= MIN_RESIDUAL_DOF:
-            variance, rank = _least_squares_variance(X, responses)
+        stride = max(n_columns // (n_rows + MIN_RESIDUAL_DOF), 1)
+        variance, rank = _least_squares_variance(data, data.X[:, ::stride])
+        if stride > 1 and n_rows - rank - 1 >= MIN_RESIDUAL_DOF:
+            variance, rank = _least_squares_variance(data, data.X)
         if variance is not None:
             return variance
     return _cross_validated_variance(study)
@@ -44,44 +53,61 @@ def design_effect(study: Study) -> float:
     if data.clusters is None:
         return 1.0
     n_rows, n_columns = data.X.shape
-    path, batches = study.paths(Extent(), data.folds())
-    best = path.knots[study.once(_held_out_errors).argmin()]
-    residuals = np.zeros(data.target.responses.shape)
-    for fold, fold_path in (pair for batch in batches for pair in batch):
-        outputs = fold_path.model(best).outputs(data.X[fold.test])
-        residuals[:, fold.test] = data.target.responses[:, fold.test] - outputs.T
+    _, knots, errors = study.once(_errors_at_knots)
+    best, weights = knots[errors.argmin()], data.weights_of(None)
+    parts = [
+        (fold.test, path.model(best).residuals(data, fold.test))
+        for batch in study.paths(Extent(position=best), data.folds())[1]
+        for fold, path in batch
+    ]
+    residuals = np.zeros((len(parts[0][1]), n_rows))
+    for rows, part in parts:
+        residuals[:, rows] = part * weights[rows]
     residuals /= np.abs(residuals).max() or 1.0
-    stride = max(n_columns // SAMPLED_COLUMNS, 1)
-    columns, _ = centred_copy(data.X[:, ::stride], None, standardize=True)
+    sampled = dense_part(
+        data.X, None, slice(0, None, max(n_columns // SAMPLED_COLUMNS, 1))
+    )
+    columns, _ = centred_copy(sampled, None, True, weights)
     by_cluster = sum(
         np.square(csr_array((each, (data.clusters, np.arange(n_rows)))) @ columns).sum()
         for each in residuals
     )
-    by_row = np.square(residuals).sum(axis=0) @ np.square(columns).sum(axis=1)
-    least = 1.0 if data.copies is None else n_rows / (data.copies.max() + 1)
+    by_row = (
+        np.square(residuals).sum(axis=0)
+        / weights.clip(1e-300)
+        @ np.square(columns).sum(axis=1)
+    )
+    least = (
+        1.0 if data.copies is None else data.n_observations / (data.copies.max() + 1)
+    )
     return float(max(by_cluster / (by_row or 1.0), least))
 
 
-def _least_squares_variance(X: Array, responses: Array) -> tuple[float | None, int]:
+def _least_squares_variance(data: TrainingSet, X: Any) -> tuple[float | None, int]:
     """Return the residual variance, if enough degrees of freedom remain, and rank."""
-    centred, _ = centred_copy(X, None, standardize=True)
-    targets, _ = centred_copy(responses.T, None, standardize=False)
-    is_tall = X.shape[0] > X.shape[1]
-    gram = centred.T @ centred if is_tall else centred @ centred.T
-    factor, pivots, rank, _ = dpstrf(gram, RANK_TOLERANCE * gram.diagonal().max())
-    dof = len(X) - rank - 1
-    if dof < MIN_RESIDUAL_DOF or rank == 0:
+    design, _ = weighted_design(data, None, standardize=True, X=X)
+    responses, _ = centred_responses(data, None)
+    n_rows, n_columns = design.shape
+    gram = design.gram() if n_rows > n_columns else design.row_gram()
+    factor, pivots, rank, _ = dpstrf(
+        gram.T, RANK_TOLERANCE * gram.diagonal().max(), overwrite_a=True
+    )
+    n, order = data.n_observations, pivots - 1
+    if (
+        min(n, n_rows if n_rows <= n_columns else n) - rank - 1 < MIN_RESIDUAL_DOF
+        or rank == 0
+    ):
         return None, rank
-    order = pivots - 1
-    if is_tall:
-        coef = np.zeros((X.shape[1], len(responses)))
-        products = (targets.T @ centred).T[order[:rank]]
-        coef[order[:rank]] = cho_solve((factor[:rank, :rank], False), products)
-        residuals = targets - centred @ coef
+    if n_rows > n_columns:
+        coef = np.zeros((len(responses), n_columns))
+        products = design.products(responses)[:, order[:rank]]
+        coef[:, order[:rank]] = cho_solve((factor[:rank, :rank], False), products.T).T
+        residuals = responses - design.fitted(coef)
     else:  # the factor's rows span what the columns span
-        basis, targets = np.triu(factor[:rank]).T, targets[order]
+        basis, targets = np.triu(factor[:rank]).T, responses.T[order]
         residuals = targets - basis @ lstsq(basis, targets)[0]
-    return float(np.sum(residuals**2) / (dof * len(responses))), rank
+    rss = np.sum(residuals**2) * n / n_rows
+    return float(rss / ((n - rank - 1) * len(responses))), rank
 
 
 def _cross_validated_variance(study: Study) -> float:
@@ -91,22 +117,22 @@ def _cross_validated_variance(study: Study) -> float:
     depends on the luck of the folds. So each knot counts by the likelihood of its
     held-out errors, and by its residual degrees of freedom.
     """
-    errors, effect = study.once(_held_out_errors), study.once(design_effect)
-    n_responses, n_rows = study.data.target.responses.shape
-    path = study.path(Extent())
-    dof = n_responses * n_rows - effect * (path.dof(path.knots) + n_responses)
+    path, knots, errors = study.once(_errors_at_knots)
+    effect = study.once(design_effect)
+    n_responses, n_rows = len(study.data.target.responses), study.data.n_observations
+    dof = n_responses * n_rows - effect * (path.dof(knots) + n_responses)
     dof[0] = max(dof[0], 1)
     least = errors[dof > 0].min()
     ratios = np.divide(least, errors, out=np.ones(len(errors)), where=errors > least)
     likelihoods = (dof > 0) * ratios ** (n_rows / effect / 2)
-    pooled = likelihoods @ path.deviance(path.knots) / (likelihoods @ dof)
+    pooled = likelihoods @ path.deviance(knots) / (likelihoods @ dof)
     return float(max(pooled, LEAST_SHARE_OF_ERROR * least / n_responses))
 
 
-def _held_out_errors(study: Study) -> Array:
-    """Return the mean held-out error of a row, at each knot of the whole path."""
-    folds = study.data.folds()
-    curves, path = held_out_curves(study, folds, Extent()), study.path(Extent())
-    total = np.sum([curve.at(path.knots) for curve in curves], axis=0)
-    errors: Array = total / sum(len(fold.test) for fold in folds)
-    return errors
+def _errors_at_knots(study: Study) -> tuple[Path, Array, Array]:
+    """Return the whole path, its knots, and a row's mean held-out error at each."""
+    data, folds = study.data, study.data.folds()
+    found = held_out_errors(study, folds, SizeBounds(0, np.inf), True)
+    knots = found.path.knots[found.path.knots <= found.end]
+    held_out = sum(data.weights_of(fold.test).sum() for fold in folds)
+    return found.path, knots, found.total.at(knots) / held_out

@@ -15,10 +15,11 @@ from skmodelsel._types import Array
 
 @dataclass(frozen=True)
 class OwnRisk:
-    """By default, the mean squared error over the variance of y."""
+    """By default, the share misclassified, or the squared error over y's variance."""
 
     data: TrainingSet
     scoring: Scoring
+    is_least_squares: bool
     least_size = 0
 
     @property
@@ -33,9 +34,9 @@ class OwnRisk:
         return [partial(self._risk, fold.test, path, positions)]
 
     def _risk(self, rows: Array, path: Path, positions: Array) -> Array:
-        X, target = self.data.X[rows], self.data.target
-        if self.scoring.scorer is None:
-            errors = path.held_out_error(self.data, rows).at(positions)
-            return errors / float(len(rows) * target.responses.var(axis=1).sum())
-        models = map(path.model, positions)
-        return np.array([self.scoring.risk(m, X, target.labels, rows) for m in models])
+        data = self.data
+        if self.scoring.scorer is None and self.is_least_squares:
+            errors = path.held_out_error(data, rows).at(positions)
+            return errors / float(data.weights_of(rows).sum() * data.variance)
+        X, models = data.X[rows], map(path.model, positions)
+        return np.array([self.scoring.risk(m, X, data, rows) for m in models])

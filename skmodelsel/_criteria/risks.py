@@ -11,8 +11,8 @@ from skmodelsel._criteria.neighbor_risk import NeighborRisk
 from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.scoring import Scoring, class_balancer, scorer_name
 from skmodelsel._criteria.settings import Settings
+from skmodelsel._criteria.study import Study
 from skmodelsel._data.folds import Fold
-from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.interface import Path
 from skmodelsel._types import Array
 
@@ -38,8 +38,9 @@ class Risk(Protocol):
         """Return tasks whose results add up to the risk at each position."""
 
 
-def risk_for(data: TrainingSet, settings: Settings) -> Risk:
+def risk_for(study: Study, settings: Settings) -> Risk:
     """Return the risk that the settings ask for."""
+    data = study.data
     estimator, codes = settings.estimator, data.target.codes
     if estimator is not None and is_classifier(estimator) and codes is None:
         raise ValueError(
@@ -51,15 +52,16 @@ def risk_for(data: TrainingSet, settings: Settings) -> Risk:
         codes is not None
         and settings.scoring is None
         and (estimator is None or is_classifier(estimator))
-        and np.bincount(codes).max() > DOMINANT_SHARE * len(codes)
+        and np.bincount(codes, data.weights).max()
+        > DOMINANT_SHARE * data.n_observations
     )
     balance = None
     if codes is not None and (is_dominated or name == "balanced_accuracy"):
-        balance = class_balancer(codes, data.folds())
+        balance = class_balancer(data, codes)
     scoring = Scoring(settings.scoring, balance, by_rank=is_dominated)
 
     if estimator is None and settings.predicts:
-        return OwnRisk(data, scoring)
+        return OwnRisk(data, scoring, study.builder.is_least_squares)
     counts_errors = codes is not None and name in ("accuracy", "balanced_accuracy")
     if estimator is None and (settings.scoring is None or counts_errors):
         return NeighborRisk(data, int(settings.n_neighbors), balance, is_dominated)

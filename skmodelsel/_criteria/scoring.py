@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn import config_context
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.metrics import check_scoring, get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline
 
-from skmodelsel._data.folds import Fold
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._types import Array
 
 UNBOUNDED_SCORES = ("mutual_info_score", "positive_likelihood_ratio")
@@ -48,14 +49,14 @@ class Scoring:
     balance: Balancer | None = None  # if given, errors are counted by its weights
     by_rank: bool = False  # whether to prefer the area under the ROC curve to that
 
-    def risk(self, model: Any, X: Array, labels: Array, rows: Array) -> float:
+    def risk(self, model: Any, X: Any, data: TrainingSet, rows: Array) -> float:
         """Return a fitted model's risk on X, which holds those rows of the data."""
-        y = labels[rows]
+        y, weights = data.target.labels[rows], data.weights_or_none(rows)
         if self.by_rank and (area := _mean_roc_area(model, X, y)) is not None:
             return 1 - area
         if self.balance:
             return float(self.balance(rows) @ (model.predict(X) != y))
-        score = float(check_scoring(model, self.scorer)(model, X, y))
+        score = _score(model, self.scorer, X, y, weights)
         if not np.isfinite(score):
             raise ValueError(
                 f"scoring={self.scorer!r} gave {score} on {len(y)} held-out row(s). Use"
@@ -71,6 +72,15 @@ class Scoring:
     def is_bounded(self, estimator: Any) -> bool:
         """Whether this estimator's risk is known never to be negative."""
         return bool(self.balance) or _is_at_most_one(self.scorer, estimator)
+
+
+def _score(model: Any, scorer: Any, X: Any, y: Array, weights: Array | None) -> float:
+    if scorer is None and getattr(type(model), "score", None) is ClassifierMixin.score:
+        return float(np.average(model.predict(X) == y, weights=weights))  # far quicker
+    # Weights belong to the rows here, whatever a scorer has asked of the router.
+    with config_context(enable_metadata_routing=False):
+        options = {} if weights is None else {"sample_weight": weights}
+        return float(check_scoring(model, scorer)(model, X, y, **options))
 
 
 def _is_at_most_one(scorer: Any, estimator: Any) -> bool:
@@ -108,23 +118,32 @@ def _mean_roc_area(model: Any, X: Array, y: Array) -> float | None:
     return float(np.mean(wins[pairs > 0] / pairs[pairs > 0])) if pairs.any() else None
 
 
-def class_balancer(codes: Array, folds: list[Fold]) -> Balancer:
-    """Return the balancer for some folds.
+def class_balancer(data: TrainingSet, codes: Array) -> Balancer:
+    """Return the balancer for the data's folds.
 
     If any fold lacks a class, as when one patient is left out at a time, classes are
     balanced over all folds together; fold by fold would be plain accuracy.
     """
-    held_out = codes[np.concatenate([fold.test for fold in folds])]
-    n_classes = len(np.unique(held_out))
+    folds, weights = data.folds(), data.weights_of(None)
+    held_out = np.concatenate([fold.test for fold in folds])
+    n_classes = len(np.unique(codes[held_out]))
     is_complete = all(len(np.unique(codes[fold.test])) == n_classes for fold in folds)
-    pooled = None if is_complete else np.bincount(held_out) / len(held_out)
-    return partial(_balancing_weights, codes, n_classes, pooled)
+    return partial(
+        _balancing_weights,
+        codes,
+        weights,
+        n_classes,
+        None if is_complete else _shares(codes, weights, held_out),
+    )
 
 
 def _balancing_weights(
-    codes: Array, n_classes: int, proportions: Array | None, rows: Array
+    codes: Array, weights: Array, n_classes: int, pooled: Array | None, rows: Array
 ) -> Array:
-    if proportions is None:
-        proportions = np.bincount(codes[rows]) / len(rows)
-    weights: Array = 1 / (proportions[codes[rows]] * n_classes * len(rows))
-    return weights
+    shares = _shares(codes, weights, rows) if pooled is None else pooled
+    balanced: Array = weights[rows] / (shares[codes[rows]] * n_classes)
+    return balanced / float(weights[rows].sum())
+
+
+def _shares(codes: Array, weights: Array, rows: Array) -> Array:
+    return np.bincount(codes[rows], weights[rows]) / float(weights[rows].sum())

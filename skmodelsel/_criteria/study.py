@@ -18,7 +18,7 @@ Batch = list[tuple[Fold, Path]]
 FOLDS_AT_ONCE = 16
 # A path that can be resumed holds a copy of X. Past this many cells in all, paths
 # start afresh instead.
-MAX_RESUMABLE_CELLS = 12_000_000
+MAX_RESUMABLE_CELLS = 64_000_000
 
 
 @dataclass(frozen=True, eq=False)

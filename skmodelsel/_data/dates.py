@@ -67,7 +67,8 @@ def from_seconds(seconds: Array, kind: str) -> Array:
 def _holds_times(values: Array) -> bool:
     if values.dtype != object:
         return values.dtype.kind in "mM"
-    return any(issubclass(each, TIME_TYPES) for each in set(map(type, values.flat)))
+    types = set(map(type, values.flat))
+    return any(issubclass(t, TIME_TYPES) or hasattr(t, "start_time") for t in types)
 
 
 def _read_column(values: Array, time_zone: str | None = None) -> Column:
@@ -89,6 +90,7 @@ def _read_column(values: Array, time_zone: str | None = None) -> Column:
 def _read_object(value: Any) -> tuple[Any, str | None]:
     if value is None or value != value:  # NaT differs from itself
         return np.nan, None
+    value = getattr(value, "start_time", value)  # of a pandas Period
     if isinstance(value, datetime) and value.tzinfo:
         return value.timestamp(), ZONED_DATES
     if isinstance(value, date | np.datetime64):

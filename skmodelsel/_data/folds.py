@@ -37,7 +37,7 @@ def make_folds(
 ) -> list[Fold]:
     """Return the folds of a number of folds, a splitter or an iterable of splits.
 
-    No fold trains on a copy of a row that it holds out.
+    No fold trains on a copy of a row that it holds out, unless it has nothing else.
     """
     n_rows = len(target.labels)
     if cv is None or isinstance(cv, Integral):
@@ -52,7 +52,8 @@ def make_folds(
     for train, test in splits:
         train, test = rows[train], rows[test]
         if copies is not None:
-            train = train[~np.isin(copies[train], copies[test])]
+            is_apart = ~np.isin(copies[train], copies[test])
+            train = train[is_apart] if is_apart.any() else train
         if len(test):
             folds.append(Fold(train, test))
     if not folds or not all(len(fold.train) for fold in folds):

@@ -1,11 +1,13 @@
 """Whether whole numbers name classes, or measure something as a score or count does."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 from scipy.special import fdtrc
 
+from skmodelsel._data.design import dense_part
 from skmodelsel._data.scaling import centred_copy
 from skmodelsel._types import Array
 
@@ -17,18 +19,30 @@ TREND_SHARE = 0.4
 FALSE_ALARM = 0.02  # the chance that any column of pure noise counts as evidence
 OUTLIER = 3.0
 CELLS_PER_BLOCK = 2**20
+MAX_SPARSE_CELLS = 2**24
 
 
-def looks_like_classes(ranks: Array, features: Callable[[], Array] | None) -> bool:
+def looks_like_classes(ranks: Array, features: Callable[[], Any] | None) -> bool:
     """Decide from the rank of each row's value, and if need be from the features."""
     n_values = int(ranks.max()) + 1
     if len(ranks) < 2 * n_values:
         return False
     if n_values > ALWAYS_CLASSES and features:
         X = features()
+        if issparse(X):  # the emptiest columns say least
+            X = X[
+                :,
+                np.argsort(-np.diff(X.indptr), kind="stable")[
+                    : MAX_SPARSE_CELLS // len(ranks) + 1
+                ],
+            ]
         step = max(CELLS_PER_BLOCK // len(ranks), 1)
         blocks = [
-            _differences(X[:, start : start + step], ranks, FALSE_ALARM / X.shape[1])
+            _differences(
+                dense_part(X, None, slice(start, start + step)),
+                ranks,
+                FALSE_ALARM / X.shape[1],
+            )
             for start in range(0, X.shape[1], step)
         ]
         trend, total = np.sum(blocks, axis=0)

@@ -1,5 +1,6 @@
 """Reading y as classes or as a continuous target."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -34,6 +35,16 @@ class Target:
         codes = None if self.codes is None else self.codes[rows]
         return Target(self.labels[rows], codes, self.responses[:, rows])
 
+    def sample_rows(self, size: int, random: Any) -> Array:
+        """Return all rows, or a sample in which rare classes keep all of theirs."""
+        order = random.permutation(len(self.labels))
+        if len(order) > size and self.codes is not None:
+            order = order[self.codes[order].argsort(kind="stable")]
+            codes = self.codes[order]
+            turns = np.arange(len(order)) - codes.searchsorted(codes)
+            order = order[turns.argsort(kind="stable")]
+        return np.sort(order[:size])
+
 
 def read_target(
     y: Any,
@@ -61,6 +72,13 @@ def read_target(
     if target_type == "auto":
         if is_categorical or labels.dtype.kind not in "iuf" or len(distinct) == 2:
             is_classes = True
+            if labels.dtype.kind == "U" and 2 * len(distinct) > len(labels) > 30:
+                warnings.warn(
+                    f"y holds {len(distinct)} different texts in {len(labels)} rows,"
+                    " which are read as classes. If they are numbers, convert them.",
+                    UserWarning,
+                    stacklevel=2,
+                )
         elif wants_numbers or (distinct % 1).any():
             is_classes = False
         elif estimator is not None and is_classifier(estimator):

@@ -6,7 +6,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 
 from skmodelsel._data.clusters import find_copies, merge_labels
@@ -15,9 +14,8 @@ from skmodelsel._data.inputs import unmasked
 from skmodelsel._data.target import Target
 from skmodelsel._types import Array
 
-MAX_DENSE_CELLS = 250_000_000
 X_CHECKS: dict[str, Any] = {
-    "accept_sparse": ["csr", "csc"],
+    "accept_sparse": ["csc", "csr"],
     "dtype": [np.float64, np.float32],
     "ensure_min_samples": 3,
 }
@@ -27,12 +25,41 @@ X_CHECKS: dict[str, Any] = {
 class TrainingSet:
     """Rows, their target, and which of them belong together."""
 
-    X: Array
+    X: Any  # an array, or a sparse one by columns
     target: Target
     groups: Array | None
     cv: Any
     random_state: Any
+    weights: Array | None = None  # that add up to the number of observations
+    names: Array | None = None
     _repeats: list[list[Fold]] = field(default_factory=list, init=False)
+
+    @property
+    def n_observations(self) -> float:
+        """The number of rows, or the sum of their counts."""
+        return float(self.X.shape[0] if self.weights is None else self.weights.sum())
+
+    @cached_property
+    def variance(self) -> float:
+        """The variance of the responses, summed over them."""
+        responses, weights = self.target.responses, self.weights
+        means = np.average(responses, 1, weights, keepdims=True)
+        return float(np.average((responses - means) ** 2, 1, weights).sum())
+
+    def weights_or_none(self, rows: Array | None) -> Array | None:
+        """Return the weights of some rows, or all, if there are any."""
+        return (
+            self.weights if rows is None or self.weights is None else self.weights[rows]
+        )
+
+    def weights_of(self, rows: Array | None) -> Array:
+        """Return the weights of some rows, or all, which are ones by default."""
+        weights = self.weights_or_none(rows)
+        return (
+            np.ones(self.X.shape[0] if rows is None else len(rows))
+            if weights is None
+            else weights
+        )
 
     @cached_property
     def copies(self) -> Array | None:
@@ -60,20 +87,6 @@ class TrainingSet:
         return check_random_state(self.random_state)
 
 
-def densify(X: Any) -> Array:
-    """Return a checked matrix as an array, since centring fills a sparse one."""
-    if not issparse(X):
-        return np.asarray(X)
-    if X.shape[0] * X.shape[1] > MAX_DENSE_CELLS:
-        raise ValueError(
-            f"Sparse X is made dense for fitting, and {X.shape[0]:,} x {X.shape[1]:,}"
-            f" is past the limit of {MAX_DENSE_CELLS:,} cells. Drop rare columns first,"
-            " or pass X.toarray() if memory allows."
-        )
-    dense: Array = X.toarray()
-    return dense
-
-
 def check_rows(X: Any, y: Any, groups: Any) -> Array | None:
     """Check that y is given and that all lengths agree; return groups as a vector."""
     if y is None:
@@ -83,4 +96,15 @@ def check_rows(X: Any, y: Any, groups: Any) -> Array | None:
     check_consistent_length(X, y, groups)
     if groups is None:
         return None
-    return np.asarray(column_or_1d(unmasked(groups, "groups")))
+    labels = np.asarray(column_or_1d(unmasked(groups, "groups")))
+    is_mixed = labels.dtype == object and len({isinstance(g, str) for g in labels}) > 1
+    if (
+        is_mixed
+        or (labels != labels).any()
+        or (labels.dtype == object and None in labels)
+    ):
+        raise ValueError(
+            "groups has missing values, or mixes text and numbers. Give each row a"
+            " label of one kind; a row on its own can have its own."
+        )
+    return labels

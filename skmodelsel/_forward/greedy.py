@@ -13,57 +13,54 @@ import numpy as np
 from skmodelsel._jit import summing_kernel
 from skmodelsel._types import Array
 
-# A column whose squared distance is below this share of its length adds only rounding.
-DEPENDENT = 1e-11
 SAME_GAIN = 1e-9
 
 
 class Factorisation(NamedTuple):
     """The state of a forward selection. Rows beyond the current size are unused."""
 
-    columns: Array  # one a row
-    lengths: Array  # squared, with the ridge
-    distances: Array
+    distances: Array  # squared, with the ridge
+    least_distances: Array  # at which a column would add only rounding
     products: Array  # one row for each response
-    order: Array
-    factor: Array  # its columns in `order` are the Cholesky factor of the chosen
+    factor: Array  # its chosen columns, in order, are their Cholesky factor
     effects: Array  # each response's coordinate along each new direction
     gains: Array
 
 
 @summing_kernel
-def extend(state: Factorisation, size: int, stop: int, least_gain: float) -> int:
-    """Add columns until there are `stop`, or none gains enough; return the size."""
-    columns, lengths, distances, products, order, factor, effects, gains = state
-    while size < stop:
+def best_column(state: Factorisation, least_gain: float) -> int:
+    """Return the column that gains most, or -1. Of equal columns, the first wins."""
+    distances, products, gains = state.distances, state.products, state.gains
+    for column in range(len(gains)):
+        gains[column] = 0.0
+    for response in range(len(products)):
         for column in range(len(gains)):
-            gains[column] = 0.0
-        for response in range(len(products)):
-            for column in range(len(gains)):
-                gains[column] += products[response, column] ** 2
-        for column in range(len(gains)):
-            is_free = distances[column] > DEPENDENT * lengths[column]
-            gains[column] = gains[column] / distances[column] if is_free else 0.0
-        best, to_beat = -1, least_gain
-        for column in range(len(gains)):  # of equal columns, the first wins
-            if gains[column] > to_beat:
-                best, to_beat = column, gains[column] * (1 + SAME_GAIN)
-        if best < 0:
-            break
+            gains[column] += products[response, column] ** 2
+    best, to_beat = -1, least_gain
+    for column in range(len(gains)):
+        distance = distances[column]
+        if (
+            distance > state.least_distances[column]
+            and gains[column] > to_beat * distance
+        ):
+            best, to_beat = column, gains[column] / distance * (1 + SAME_GAIN)
+    return best
 
-        pivot, row = np.sqrt(distances[best]), factor[size]
-        np.dot(columns, columns[best], row)
-        for earlier in range(size):
-            overlap = factor[earlier, best]
-            for column in range(len(row)):
-                row[column] -= overlap * factor[earlier, column]
+
+@summing_kernel
+def add_column(state: Factorisation, size: int, best: int) -> None:
+    """Add a column, whose products with all columns are in row `size` of the factor."""
+    distances, products, factor = state.distances, state.products, state.factor
+    pivot, row = np.sqrt(distances[best]), factor[size]
+    for earlier in range(size):
+        overlap = factor[earlier, best]
         for column in range(len(row)):
-            row[column] /= pivot
-            distances[column] -= row[column] ** 2
-        for response in range(len(products)):
-            effect = effects[size, response] = products[response, best] / pivot
-            for column in range(len(row)):
-                products[response, column] -= effect * row[column]
-        row[best], distances[best], order[size] = pivot, 0.0, best
-        size += 1
-    return size
+            row[column] -= overlap * factor[earlier, column]
+    for column in range(len(row)):
+        row[column] /= pivot
+        distances[column] -= row[column] ** 2
+    for response in range(len(products)):
+        effect = state.effects[size, response] = products[response, best] / pivot
+        for column in range(len(row)):
+            products[response, column] -= effect * row[column]
+    row[best], distances[best] = pivot, 0.0

@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from skmodelsel._data.scaling import centred_copy
+from skmodelsel._data.design import dense_part
+from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.training import TrainingSet
-from skmodelsel._forward.greedy import Factorisation, extend
+from skmodelsel._forward.greedy import Factorisation, add_column, best_column
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
 from skmodelsel._paths.linear import LinearModel
@@ -18,8 +19,8 @@ from skmodelsel._validation import check_real
 
 # Gains below this share of y's sum of squares are rounding.
 EXACT_FIT = 1e-14
-# Products in one kernel call, which Ctrl-C cannot interrupt.
-PRODUCTS_PER_CALL = 10**8
+# A column whose squared distance is below this share of its length adds only rounding.
+DEPENDENT = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +82,13 @@ class ForwardPath:
 
     def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
         """Return the squared error of the predictions for some rows."""
-        held_out = data.X[np.ix_(rows, self.order)] - self.feature_means
-        scaled = (held_out / self.feature_scales).T
+        held_out = dense_part(data.X, rows, self.order) - self.feature_means
+        roots = np.sqrt(data.weights_of(rows))
+        scaled = (held_out / self.feature_scales).T * roots
         directions = solve_triangular(self.triangle, scaled, trans="T")
-        residuals = data.target.responses[:, rows].T - self.response_means
+        residuals = (data.target.responses[:, rows].T - self.response_means) * roots[
+            :, None
+        ]
         # Each step takes an outer product from the residuals; expand the square.
         overlaps = (directions @ directions.T) * (self.effects @ self.effects.T)
         changes = np.triu(overlaps, 1).sum(axis=0) * 2 + overlaps.diagonal()
@@ -97,12 +101,14 @@ class ForwardPath:
 class ForwardBuilder:
     """Selects among standardised columns, for all responses at once."""
 
+    is_least_squares: ClassVar[bool] = True
+
     ridge: float | Array  # for each column, as a share of its sum of squares
     # If X is standardised already, only this many columns that are best alone compete.
     n_candidates: int | None = None
 
     @classmethod
-    def from_parameters(cls, parameters: dict[str, Any]) -> Self:
+    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
         """Take and check those of an estimator's parameters that concern the path."""
         check_real(parameters["ridge"], "ridge")
         return cls(float(parameters["ridge"]))
@@ -116,37 +122,38 @@ class ForwardBuilder:
         runner: Runner,
     ) -> tuple[ForwardPath, None]:
         """Return the path of some rows, or all. Starting afresh costs little."""
-        responses, (means, _, _) = centred_copy(data.target.responses.T, rows, False)
+        responses, means = centred_responses(data, rows)
         X, ridge = data.X, np.broadcast_to(self.ridge, data.X.shape[1])
         candidates = np.arange(X.shape[1])
         if self.n_candidates and self.n_candidates < X.shape[1]:
-            gains = _gains_alone(X, rows, responses) / (1 + ridge)
+            gains = _gains_alone(X, rows, responses.T) / (1 + ridge)
             candidates = np.sort(
                 gains.argpartition(-self.n_candidates)[-self.n_candidates :]
             )
             X, ridge = X.take(candidates, axis=1), ridge[candidates]
-        centred, scaling = centred_copy(X, rows, standardize=True)
-        n_rows, n_columns = centred.shape
+        design, scaling = weighted_design(data, rows, standardize=True, X=X)
+        n_rows, n_columns = design.shape
         longest = n_columns if ridge.any() else min(n_columns, n_rows - 1)
         stop = int(min(longest, extent.size + 1, np.ceil(extent.position)))
 
-        lengths = n_rows * (1 + ridge)
         state = Factorisation(
-            columns=np.ascontiguousarray(centred.T),
-            lengths=lengths,
-            distances=lengths * scaling.varies,
-            products=responses.T @ centred,
-            order=np.empty(stop, dtype=np.int64),
+            distances=n_rows * (1 + ridge) * scaling.varies,
+            least_distances=n_rows * (1 + ridge) * DEPENDENT,
+            products=design.products(responses),
             factor=np.empty((stop, n_columns)),
             effects=np.empty((stop, len(means))),
             gains=np.empty(n_columns),
         )
-        total, size = np.square(responses).sum(), 0
-        step = max(PRODUCTS_PER_CALL // centred.size, 1)
-        for goal in [*range(step, stop, step), stop]:
+        total, chosen = np.square(responses).sum(), list[int]()
+        while (
+            len(chosen) < stop and (best := best_column(state, EXACT_FIT * total)) >= 0
+        ):
             stop_if_abandoned()
-            size = extend(state, size, goal, EXACT_FIT * total)
-        order, effects = state.order[:size], state.effects[:size]
+            [state.factor[len(chosen)]] = design.gram(np.array([best]))
+            add_column(state, len(chosen), best)
+            chosen.append(best)
+        size, order = len(chosen), np.array(chosen, dtype=np.int64)
+        effects = state.effects[:size]
         explained = np.append(0, np.square(effects).sum(axis=1)).cumsum()
         path = ForwardPath(
             order=candidates[order],
@@ -155,7 +162,7 @@ class ForwardBuilder:
             feature_means=scaling.mean[order],
             feature_scales=scaling.scale[order],
             response_means=means,
-            rss=(total - explained).clip(0),
+            rss=(total - explained).clip(0) * data.n_observations / data.X.shape[0],
             n_usable=int(scaling.varies.sum()),
             is_complete=size < stop or size == longest,
         )

@@ -7,9 +7,6 @@ from typing import Any, Self, cast
 import numpy as np
 from sklearn.base import clone
 
-from skmodelsel._data.inputs import read_features
-from skmodelsel._data.target import read_target
-from skmodelsel._data.training import X_CHECKS, check_rows, densify
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
     names_after,
@@ -18,8 +15,10 @@ from skmodelsel._inspection.steps import (
 )
 from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
+from skmodelsel._logistic.path import LogisticPath
 from skmodelsel._paths.interface import Extent
-from skmodelsel._selection.base import make_study
+from skmodelsel._selection.base import make_study, read_data
+from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._types import Array
@@ -71,18 +70,28 @@ class LassoPathDisplay:
     names: Array | None = field(default=None, repr=False)
 
     @classmethod
-    def from_estimator(cls, estimator: Any, X: Any, y: Any, *, ax: Any = None) -> Self:
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        y: Any,
+        *,
+        sample_weight: Any = None,
+        ax: Any = None,
+    ) -> Self:
         """Plot the path on which fitted estimators made their choices.
 
         Parameters
         ----------
         estimator : estimator or list of estimators
-            Lasso selectors or regressors, alone or in pipelines, that differ only
-            in how they choose.
+            Lasso selectors, regressors or classifiers, alone or in pipelines, that
+            differ only in how they choose.
         X : array-like
             The data that they were fitted on; estimators do not store their paths.
         y : array-like of shape (n_samples,)
             Its target.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Its weights.
         ax : matplotlib Axes, default=None
             Where to draw; by default a new figure.
 
@@ -93,19 +102,22 @@ class LassoPathDisplay:
         """
         estimators = estimator if isinstance(estimator, list | tuple) else [estimator]
         found = [
-            split_at(each, LassoPathSelector, LassoPathRegressor) for each in estimators
+            split_at(each, LassoPathSelector, LassoPathRegressor, LassoPathClassifier)
+            for each in estimators
         ]
         before, first, _ = found[0]
-        kind = getattr(first, "target_type_", "continuous")
-        columns = densify(
-            read_features(
-                clone(first), transform_through(before, X), reset=True, **X_CHECKS
-            )
+        twin = clone(first)
+        if hasattr(first, "target_type_"):
+            twin.set_params(target_type=first.target_type_)
+        data = read_data(
+            twin, transform_through(before, X), y, None, sample_weight, None
         )
-        check_rows(columns, y, None)
-        study = make_study(first, columns, read_target(y, kind), None)
+        study = make_study(twin, data)
         least_alpha = min(model.alpha_ for _, model, _ in found)
-        path = cast(JointPath, study.path(Extent(position=-least_alpha / ALPHA_MARGIN)))
+        path = cast(
+            JointPath | LogisticPath,
+            study.path(Extent(position=-least_alpha / ALPHA_MARGIN)),
+        )
         choices = []
         for _, model, _ in found:
             [norm] = path.describe(np.array([-model.alpha_]))["l1_norm"]
@@ -155,7 +167,7 @@ class LassoPathDisplay:
         return self
 
 
-def _positions_to_show(path: JointPath, last_choice: float) -> Array:
+def _positions_to_show(path: JointPath | LogisticPath, last_choice: float) -> Array:
     """Return knots to a little past the last choice, thinned if there are many."""
     knots = path.knots
     norms = path.describe(np.append(knots, last_choice))["l1_norm"]

@@ -132,7 +132,18 @@ def _joined(
     for _, part, columns in branches:
         if not isinstance(union, FeatureUnion):
             columns = _column_numbers(columns, inputs["name"])
-        parts.append(_through(flatten(part), _rows(inputs, columns)))
+        own = _through(flatten(part), _rows(inputs, columns))
+        if (
+            "start" in own
+            and "start" not in inputs
+            and isinstance(union, ColumnTransformer)
+        ):
+            places = np.arange(len(inputs["name"]))[columns]  # among all its columns
+            own["start"], own["stop"] = (
+                places[own["start"]],
+                places[own["stop"] - 1] + 1,
+            )
+        parts.append(own)
     dtypes = {name: column.dtype for part in parts for name, column in part.items()}
     joined = {
         name: np.concatenate(
@@ -197,6 +208,8 @@ def _positions(table: Table, axis: Array, steps: list[Any]) -> Table:
     ]
     if not lengths:
         raise ValueError("axis places wavelet features, but the model has none.")
+    if isinstance(steps[0], ColumnTransformer):
+        lengths = [steps[0].n_features_in_]
     if axis.shape != (lengths[0],):
         raise ValueError(
             f"axis must hold one position for each of the {lengths[0]} samples; got"

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from sklearn.utils import check_scalar
 
-from skmodelsel._data.scaling import Scaling, centred_copy
+from skmodelsel._data.least_squares import centred_responses, weighted_design
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.scaling import Scaling
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.columns import Columns
 from skmodelsel._lasso.joint_path import JointPath, ResponsePath
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.tracer import Tracer, trace
+from skmodelsel._lasso.unpenalised import Reduction, reduce_to_plain
 from skmodelsel._paths.interface import Extent
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array
@@ -23,21 +26,31 @@ class Progress(NamedTuple):
 
     columns: Columns
     scaling: Scaling
+    reduction: Reduction | None
     tracers: list[Tracer]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LassoBuilder:
     """Traces one exact path for each response, on shared columns."""
 
+    is_least_squares: ClassVar[bool] = True
+
     standardize: bool
+    positive: bool
+    factors: Array | None
 
     @classmethod
-    def from_parameters(cls, parameters: dict[str, Any]) -> Self:
+    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
         """Take and check those of an estimator's parameters that concern the path."""
-        return cls(
-            check_scalar(parameters["standardize"], "standardize", (bool, np.bool_))
+        standardize, positive = (
+            bool(check_scalar(parameters[name], name, (bool, np.bool_)))
+            for name in ("standardize", "positive")
         )
+        factors = read_penalty_factors(
+            parameters["penalty_factors"], data.X.shape, data.names
+        )
+        return cls(standardize, positive, factors)
 
     def trace(
         self,
@@ -48,53 +61,70 @@ class LassoBuilder:
         runner: Runner,
     ) -> tuple[JointPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
-        columns, scaling, tracers = progress or self._start(data.X, rows)
-        centred, (means, _, _) = centred_copy(data.target.responses.T, rows, False)
+        columns, scaling, reduction, tracers = progress or self._start(data, rows)
+        responses, means = centred_responses(data, rows)
+        targets = [reduction.residual(y) for y in responses] if reduction else responses
+        free = reduction.free if reduction else np.empty(0, dtype=np.int64)
         if extent == Extent() and not tracers:  # each alone: fewer working sets at once
-            tasks = [partial(_whole_path, columns, y) for y in centred.T]
+            tasks = [partial(_whole_path, columns, y) for y in targets]
             paths, progress = runner.run(tasks, "classes"), None
             is_complete = True
         else:
-            tracers = tracers or [Tracer(columns, y) for y in centred.T]
-            paths = trace(tracers, extent.size, -extent.position)
-            progress = Progress(columns, scaling, tracers)
+            tracers = tracers or [Tracer(columns, y) for y in targets]
+            paths = trace(tracers, extent.size - len(free), -extent.position)
+            progress = Progress(columns, scaling, reduction, tracers)
             is_complete = max(tracers, key=lambda tracer: tracer.alpha).finished
-        parts = [
-            ResponsePath(
-                path,
-                float(mean),
-                scaling.mean[path.features],
-                scaling.scale[path.features],
-                _rss(columns, y, path) if rows is None else np.empty(0),
-            )
-            for path, y, mean in zip(paths, centred.T, means, strict=True)
-        ]
-        return JointPath(parts, int(scaling.varies.sum()), is_complete), progress
 
-    def _start(self, X: Array, rows: Array | None) -> Progress:
-        centred, scaling = centred_copy(X, rows, self.standardize)
-        resolution = 2 * float(np.finfo(X.dtype).eps) if X.dtype == np.float32 else 0.0
-        return Progress(Columns(centred, resolution), scaling, [])
+        parts, per_row = [], data.n_observations / data.X.shape[0]
+        for plain, target, y, mean in zip(
+            paths, targets, responses, means, strict=True
+        ):
+            path = reduction.restore(plain, y) if reduction else plain
+            norms = rss = np.empty(0)
+            if rows is None:
+                norms = plain.l1_norms
+                rss = per_row * _rss(columns, target, plain, norms)
+            scales = scaling.mean[path.features], scaling.scale[path.features]
+            parts.append(ResponsePath(path, float(mean), *scales, norms, rss))
+        is_usable = (
+            scaling.varies
+            if self.factors is None
+            else scaling.varies & np.isfinite(self.factors)
+        )
+        free_rank = len(reduction.basis) if reduction else 0
+        return JointPath(
+            parts, free, free_rank, int(is_usable.sum()), is_complete
+        ), progress
+
+    def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
+        design, scaling = weighted_design(data, rows, self.standardize)
+        reduction = (
+            None if self.factors is None else reduce_to_plain(design, self.factors)
+        )
+        resolution = 2 * float(np.finfo(np.float32).eps) * (data.X.dtype == np.float32)
+        return Progress(
+            Columns(design, resolution, self.positive), scaling, reduction, []
+        )
 
 
 def _whole_path(columns: Columns, y: Array) -> LassoPath:
     return trace([Tracer(columns, y)])[0]
 
 
-def _rss(columns: Columns, y: Array, path: LassoPath) -> Array:
+def _rss(columns: Columns, y: Array, path: LassoPath, l1_norms: Array) -> Array:
     """Return the residual sum of squares at each knot.
 
     Along the path ``d RSS = -2 n alpha d L1``. Summing back from the last knot adds
     only positive terms, so a tiny RSS keeps its digits.
     """
 
+    entered = columns.design.subset(path.features)
+
     def measured(values: Array) -> Array:
-        coefs = np.zeros((values.shape[1], path.n_features))
-        coefs[:, path.features] = values.T * columns.unit
-        rss: Array = np.square(y - coefs @ columns.X.T).sum(axis=1)
+        rss: Array = np.square(y - entered.fitted(values.T * columns.unit)).sum(axis=1)
         return rss
 
-    falls = len(y) * (path.alphas[:-1] + path.alphas[1:]) * np.diff(path.l1_norms)
+    falls = len(y) * (path.alphas[:-1] + path.alphas[1:]) * np.diff(l1_norms)
     steps = np.append(np.maximum(falls, 0.0), measured(path.values[:, -1:]))
     rss = steps[::-1].cumsum()[::-1]
     if abs(rss[0] - y @ y) <= 1e-9 * rss[0]:

@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.utils import assert_all_finite
 
+from skmodelsel._data.design import DenseDesign, Design
 from skmodelsel._lasso.homotopy import State
 from skmodelsel._lasso.screening import store_products
 from skmodelsel._types import Array
@@ -13,19 +14,22 @@ FEW_COLUMNS = 256
 
 
 class Columns:
-    """A float64 matrix with what every path on it needs, computed once.
+    """A design with what every path on it needs, computed once.
 
     `resolution` is the relative error of columns that came from single precision.
     """
 
-    def __init__(self, X: Array, resolution: float = 0.0) -> None:
-        self.X, self.unit, self.resolution = X, 1.0, resolution
-        squares = np.einsum("ij,ij->j", X, X)
+    def __init__(
+        self, design: Design, resolution: float = 0.0, positive: bool = False
+    ) -> None:
+        self.design, self.unit = design, 1.0
+        self.resolution, self.positive = resolution, positive
+        squares = design.squares()
         if not 1e-100 < squares.max() < 1e100:
-            assert_all_finite(X, input_name="X")
-            self.unit = power_of_two_above(np.abs(X).max())
-            self.X = X / self.unit
-            squares = np.einsum("ij,ij->j", self.X, self.X)
+            assert_all_finite(design.X, input_name="X")
+            self.design, self.unit = design.copy(), power_of_two_above(design.largest())
+            self.design.scale_columns(np.array(1 / self.unit))
+            squares = self.design.squares()
         # The floor keeps a column whose square underflows from ever entering.
         self.norms = np.sqrt(np.maximum(squares, 1e-120 * (squares.max() or 1.0)))
         self._gram: Array | None = None
@@ -33,29 +37,27 @@ class Columns:
     def gram(self) -> Array:
         """Return the whole Gram matrix."""
         if self._gram is None:
-            self._gram = self.X.T @ self.X
+            self._gram = self.design.gram()
         return self._gram
+
+    def pull(self, correlations: Array) -> Array:
+        """Return how strongly correlations pull their coefficients away from zero."""
+        return correlations.clip(0) if self.positive else np.abs(correlations)
 
     def is_worth_screening(self, n_active: int) -> bool:
         """Whether to screen, or else to pay for the whole Gram matrix.
 
         A path on tall data that has come a good way is likely to take in the rest.
         """
-        n_samples, n_features = self.X.shape
+        n_samples, n_features = self.design.shape
         is_far_along = n_features <= min(n_samples, 8 * n_active)
         return n_features > FEW_COLUMNS and not is_far_along
-
-    def vectors(self, indices: Array) -> Array:
-        """Return some columns as rows, reading X in its own order."""
-        X = self.X
-        return X.take(indices, axis=1).T if X.flags.c_contiguous else X.T[indices]
 
     def correlations(self, residuals: Array, indices: Array) -> Array:
         """Return the products of each residual with some columns."""
         if 8 * len(indices) > len(self.norms):  # gathering would cost more
-            return (residuals @ self.X).take(indices, axis=1)
-        products: Array = residuals @ self.vectors(indices).T
-        return products
+            return self.design.products(residuals).take(indices, axis=1)
+        return self.design.subset(indices).products(residuals)
 
 
 class WorkingSet:
@@ -64,7 +66,9 @@ class WorkingSet:
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
         self._gram = self._factor = np.empty((0, 0))
-        self._vectors = np.empty((0, len(columns.X)))
+        n_rows = columns.design.shape[0] * isinstance(columns.design, DenseDesign)
+        self._vectors = np.empty((0, n_rows))
+        self._held: Design = columns.design
         self._active = self.members = np.empty(0, dtype=np.int64)
         self._sign = np.empty(0)
         self.holds_all = False
@@ -89,12 +93,12 @@ class WorkingSet:
             dependent=np.zeros(size, dtype=np.bool_),
             work=work,
             resolution=self._columns.resolution,
+            positive=self._columns.positive,
         )
 
     def fitted(self, coefs: Array) -> Array:
         """Return the fitted values for each row of coefficients by slot."""
-        fitted: Array = coefs @ self._vectors[: len(self.members)]
-        return fitted
+        return self._held.fitted(coefs)
 
     def admit(self, wanted: Array) -> None:
         """Bring in the columns of a mask, in the slots of those outside it."""
@@ -106,13 +110,18 @@ class WorkingSet:
         spare = is_spare.nonzero()[0][: len(newcomers)]
         size = old_size + len(newcomers) - len(spare)
         if size > len(self._gram):
-            self._reserve(min(2 * size, len(wanted)))
+            self._reserve(min(size + max(size // 2, min(size, 256)), len(wanted)))
         fresh = np.arange(old_size, size)
         slots = np.concatenate([spare, fresh])
         self.members = np.concatenate([self.members, fresh])
         self.members[slots] = newcomers
-        self._vectors[slots] = vectors = self._columns.vectors(newcomers)
-        store_products(self._gram, slots, vectors @ self._vectors[:size].T)
+        design = self._columns.design
+        if isinstance(design, DenseDesign):  # gathering is dear, so columns stay put
+            self._vectors[slots] = design.vectors(newcomers)
+            self._held = DenseDesign(self._vectors[:size].T)
+        else:
+            self._held = design.subset(self.members)
+        store_products(self._gram, slots, np.ascontiguousarray(self._held.gram(slots)))
 
     def admit_all(self) -> None:
         """Hold every column from now on, each in the slot of its own index."""
@@ -123,7 +132,7 @@ class WorkingSet:
         sign[members] = self._sign[: len(members)]
         self._active = np.resize(members[self._active[:n_active]], size)
         self._gram, self._factor, self._sign = self._columns.gram(), factor, sign
-        self._vectors = np.empty((0, 0))
+        self._vectors, self._held = np.empty((0, 0)), self._columns.design
         self.members, self.holds_all = np.arange(size, dtype=np.int64), True
 
     def _reserve(self, capacity: int) -> None:

@@ -3,15 +3,20 @@
 import warnings
 from dataclasses import replace
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import assert_all_finite, check_array, check_scalar, column_or_1d
 
+from skmodelsel._data.design import as_design
 from skmodelsel._data.inputs import numeric
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.weights import check_weights
 from skmodelsel._lasso.columns import Columns
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.tracer import Tracer, trace
+from skmodelsel._lasso.unpenalised import reduce_to_plain
 from skmodelsel._validation import check_real
 
 
@@ -21,6 +26,9 @@ def exact_lasso_path(
     *,
     alpha_min: float = 0.0,
     max_features: int | None = None,
+    penalty_factors: Any = None,
+    positive: bool = False,
+    sample_weight: Any = None,
 ) -> LassoPath:
     """Compute every knot of the lasso path.
 
@@ -31,7 +39,7 @@ def exact_lasso_path(
 
     Parameters
     ----------
-    X : array-like of shape (n_samples, n_features)
+    X : array-like or sparse matrix of shape (n_samples, n_features)
         The columns.
     y : array-like of shape (n_samples,)
         The target.
@@ -39,6 +47,12 @@ def exact_lasso_path(
         The alpha at which the path ends.
     max_features : int, default=None
         End at the last knot before more than this many coefficients are non-zero.
+    penalty_factors : array-like of shape (n_features,) or dict, default=None
+        Each column's multiple of alpha, as in :class:`LassoPathSelector`.
+    positive : bool, default=False
+        Whether penalised coefficients must not be negative.
+    sample_weight : array-like of shape (n_samples,), default=None
+        Makes the squared error a weighted mean.
 
     Returns
     -------
@@ -57,24 +71,48 @@ def exact_lasso_path(
     """
     X, y = numeric(X, "X"), numeric(y, "y")
     # `Columns` finds NaN and infinity for free, from the norms.
-    matrix = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name="X")
+    matrix = check_array(
+        X,
+        accept_sparse="csc",
+        dtype=np.float64,
+        ensure_all_finite=False,
+        input_name="X",
+    )
     target = np.asarray(y, dtype=np.float64)
     assert_all_finite(target, input_name="y")
     if target.ndim != 1:
         target = column_or_1d(target)
-    if len(matrix) != len(target):
+    if matrix.shape[0] != len(target):
         raise ValueError(
-            f"X and y have inconsistent numbers of samples: {len(matrix)} and"
+            f"X and y have inconsistent numbers of samples: {matrix.shape[0]} and"
             f" {len(target)}."
         )
     check_real(alpha_min, "alpha_min")
     if max_features is not None:
         check_scalar(max_features, "max_features", Integral, min_val=0)
-    if not matrix.flags.forc:  # BLAS takes either order, but no other strides
-        matrix = np.ascontiguousarray(matrix)
+    check_scalar(positive, "positive", (bool, np.bool_))
+    factors = read_penalty_factors(
+        penalty_factors, matrix.shape, getattr(X, "columns", None)
+    )
 
-    tracer = Tracer(Columns(matrix), target, float(alpha_min))
+    design, reduction = as_design(matrix), None
+    if factors is not None or sample_weight is not None:
+        assert_all_finite(matrix, input_name="X")
+        design = design.copy()
+    if sample_weight is not None:
+        weights = check_weights(sample_weight, len(target))
+        roots = np.sqrt(weights / weights.max() / np.mean(weights / weights.max()))
+        design.scale_rows(roots)
+        target = target * roots
+    if factors is not None:
+        reduction = reduce_to_plain(design, factors)
+    columns = Columns(design, positive=bool(positive))
+    tracer = Tracer(
+        columns, reduction.residual(target) if reduction else target, float(alpha_min)
+    )
     [traced] = trace([tracer], np.inf if max_features is None else max_features)
+    if reduction:
+        traced = reduction.restore(traced, target)
     path = traced if max_features is None else _cut(traced, max_features)
     if tracer.finished and path.alphas[-1] == traced.alphas[-1] > alpha_min:
         warnings.warn(

@@ -53,6 +53,7 @@ class State(NamedTuple):
     dependent: Array  # found to lie in the span of the active columns
     work: Array
     resolution: float  # relative error that the columns came with
+    positive: bool  # whether coefficients may only be positive
 
 
 @kernel
@@ -128,6 +129,7 @@ def _next_event(
         approach = 1.0 - side * state.slope[slot]
         slack = line_error + dependent_slack * state.dependent[slot]
         matters = min(abs(overshoot), penalty * approach) > slack * norm[slot]
+        matters &= side > 0 or not state.positive
         gap = penalty - side * state.correlation[slot]
         touches = gap <= position_error * norm[slot]
         crossing = penalty if touches else min(penalty, abs(overshoot) / approach)

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from skmodelsel._data.design import dense_part
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.path import LassoPath, interpolate
 from skmodelsel._paths.error_curve import ErrorCurve, add_curves
@@ -24,7 +25,9 @@ class ResponsePath(NamedTuple):
     mean: float
     feature_means: Array
     feature_scales: Array
-    rss: Array  # at each knot; empty for a fold, where nothing needs it
+    # At each knot; empty for a fold, where nothing needs them.
+    l1_norms: Array  # with the penalty factors
+    rss: Array
 
 
 class JointPath:
@@ -37,9 +40,15 @@ class JointPath:
     name: ClassVar[str] = "lasso path"
 
     def __init__(
-        self, parts: list[ResponsePath], n_usable: int, is_complete: bool
+        self,
+        parts: list[ResponsePath],
+        free: Array,
+        free_rank: int,
+        n_usable: int,
+        is_complete: bool,
     ) -> None:
         self._parts, self.n_usable, self.is_complete = parts, n_usable, is_complete
+        self._free, self._free_rank = free, free_rank  # the unpenalised features
         alphas = np.sort(np.concatenate([part.path.alphas for part in parts]))[::-1]
         alphas = alphas[alphas >= max(part.path.alphas[-1] for part in parts)]
         # Classes whose events tie have knots that differ by rounding alone.
@@ -66,7 +75,9 @@ class JointPath:
 
     def dof(self, positions: Array) -> Array:
         """Count the non-zero coefficients of all classes."""
-        return self._count(*self._spells[1:])[self._steps(positions)]
+        redundant = len(self._parts) * (len(self._free) - self._free_rank)
+        dof: Array = self._count(*self._spells[1:])[self._steps(positions)] - redundant
+        return dof
 
     def deviance(self, positions: Array) -> Array:
         """Return the RSS over all classes, which is linear in the square of alpha."""
@@ -79,8 +90,8 @@ class JointPath:
     def describe(self, positions: Array) -> Table:
         """Return alpha, and the L1 norm over all classes."""
         alphas, norms = np.abs(positions), np.zeros(len(positions))
-        for path, *_ in self._parts:
-            norms += interpolate(path.alphas, path.l1_norms, alphas)
+        for part in self._parts:
+            norms += interpolate(part.path.alphas, part.l1_norms, alphas)
         return {"alpha": alphas, "l1_norm": norms}
 
     def supports(self, positions: Array) -> tuple[Array, Array]:
@@ -98,7 +109,7 @@ class JointPath:
         """Return one model, in the input's units."""
         features, _ = self.supports(np.array([position]))
         coef, intercept = np.zeros((len(self._parts), len(features))), []
-        for row, (path, mean, means, scales, _) in enumerate(self._parts):
+        for row, (path, mean, means, scales, *_) in enumerate(self._parts):
             values = interpolate(path.alphas, path.values, np.array([-position]))[:, 0]
             is_used = np.isin(path.features, features)
             values = (values / scales)[is_used]
@@ -116,9 +127,11 @@ class JointPath:
         """Return the squared error of the predictions for some rows."""
         curves = []
         for part, y in zip(self._parts, data.target.responses, strict=True):
-            path, mean, means, scales, _ = part
-            scaled = (data.X[np.ix_(rows, path.features)] - means) / scales
+            path, mean, means, scales, *_ = part
+            scaled = (dense_part(data.X, rows, path.features) - means) / scales
             residuals = (y[rows] - mean)[:, None] - scaled @ path.values
+            if data.weights is not None:
+                residuals *= np.sqrt(data.weights[rows, None])
             moves = np.diff(residuals)
             errors, sags = (np.einsum("ij,ij->j", r, r) for r in (residuals, moves))
             curves.append(ErrorCurve(-path.alphas, errors, sags))
@@ -137,6 +150,7 @@ class JointPath:
             n_knots = len(path.alphas)
             nonzero = np.zeros((len(path.features), n_knots + 1), dtype=np.bool_)
             nonzero[:, :-1] = path.values != 0
+            nonzero[path.features.searchsorted(self._free)] = False
             changes = (nonzero[:, 1:] != nonzero[:, :-1]).ravel().nonzero()[0]
             rows, knots = np.divmod(changes, n_knots)
             steps = 2 * np.append(
@@ -145,6 +159,8 @@ class JointPath:
             # Every path starts at zero, so changes alternate: enter, then leave.
             first, stop = steps[knots[::2]] + 1, steps[knots[1::2] + 1]
             spells.append((path.features[rows[::2]], first, stop))
+            always = np.zeros(len(self._free), dtype=np.int64)
+            spells.append((self._free, always, always + self._n_steps))
         features, first, stop = map(np.concatenate, zip(*spells, strict=True))
         stop = np.minimum(stop, self._n_steps)
         is_real = first < stop

@@ -25,6 +25,7 @@ def bound_excess(
     checkpoints: Array,
     correlations: Array,
     norms: Array,
+    positive: bool,
     worst: Array,
 ) -> None:
     """Raise `worst` to a bound on how far each column passed the penalty.
@@ -52,21 +53,6 @@ def bound_excess(
                     correlations[index, column],
                     correlations[index + 1, column],
                 )
-                bound = abs(start + fraction * (stop - start)) + bulge * norms[column]
+                line = start + fraction * (stop - start)
+                bound = (line if positive else abs(line)) + bulge * norms[column]
                 worst[column] = max(worst[column], bound - penalty)
-
-
-@kernel
-def rounding_slack(
-    correlations: Array, penalties: Array, norms: Array, members: Array, slack: float
-) -> float:
-    """Return how far outsiders may pass the penalty: twice as far as members do.
-
-    The result is at least `slack`.
-    """
-    for knot in range(len(penalties)):
-        for column in members:
-            excess = abs(correlations[knot, column]) - penalties[knot]
-            if 2.0 * excess > slack * norms[column]:
-                slack = 2.0 * excess / norms[column]
-    return slack

@@ -7,13 +7,15 @@ import numpy as np
 from skmodelsel._lasso.columns import Columns, WorkingSet
 from skmodelsel._lasso.homotopy import NOISE, follow
 from skmodelsel._lasso.path import LassoPath
-from skmodelsel._lasso.screening import bound_excess, rounding_slack
+from skmodelsel._lasso.screening import bound_excess
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
 
 CANDIDATES_PER_KNOT = 4
 CHECKPOINTS_PER_BATCH = 4
+# With more paths side by side, their working sets together would dwarf X.
+MAX_WORKING_SETS = 16
 # Coefficients that cancel this many times the size of y can have lost their meaning.
 RISKY_SIZE = 1e3
 # The exact path's RSS never rises; a rise of this share of y's is past rounding.
@@ -57,8 +59,8 @@ class Tracer:
         self._end = alpha_min / self._alpha_unit
 
         self._coef = np.zeros(len(columns.norms))
-        correlation = self._y @ columns.X
-        sizes = np.abs(correlation)
+        correlation = columns.design.products(self._y)
+        sizes = columns.pull(correlation)
         first = sizes.max(where=sizes > NOISE * columns.norms, initial=0.0)
         self._penalty = max(float(first), self._end)
         self._accept(correlation, self._penalty)
@@ -108,6 +110,11 @@ class Tracer:
             used = coefs.any(axis=0)
             self._batches.append(Batch(penalties, members[used], coefs[:, used]))
 
+    def release(self) -> None:
+        """Free the working set, which the next batch builds again."""
+        if not self._stalled:
+            self._working_set = WorkingSet(self._columns)
+
     def _wanted_columns(self) -> Array:
         """Return a mask of the support and the columns likeliest to join it."""
         wanted: Array = self._coef != 0
@@ -126,30 +133,32 @@ class Tracer:
         only the rest are checked at every knot.
         """
         columns, members = self._columns, self._working_set.members
-        X, norms = columns.X, columns.norms
+        design, norms = columns.design, columns.norms
         residuals = self._y - self._working_set.fitted(coefs)
         last = len(penalties) - 1
         stride = -(-self._batch_size // CHECKPOINTS_PER_BATCH)
         checkpoints = np.array([*range(0, last, stride), last])
-        sampled = np.empty((len(checkpoints), len(norms)))
-        sampled[0] = self._correlation
-        np.matmul(residuals[checkpoints[1:]], X, out=sampled[1:])
+        sampled = np.vstack(
+            [self._correlation, design.products(residuals[checkpoints[1:]])]
+        )
 
         worst = np.zeros(len(norms))
-        bound_excess(residuals, penalties, checkpoints, sampled, norms, worst)
+        bound_excess(
+            residuals, penalties, checkpoints, sampled, norms, columns.positive, worst
+        )
         worst[members] = 0.0
         suspects = (worst > 0).nonzero()[0]
         if len(suspects):
-            slack = rounding_slack(
-                sampled, penalties[checkpoints], norms, members, NOISE
-            )
-            excess = np.abs(columns.correlations(residuals[1:], suspects))
+            # Rounding lets outsiders pass the penalty twice as far as members do.
+            passed = columns.pull(sampled[:, members]) - penalties[checkpoints, None]
+            slack = max(NOISE, 2 * (passed / norms[members]).max())
+            excess = columns.pull(columns.correlations(residuals[1:], suspects))
             excess -= penalties[1:, None]
             excess /= norms[suspects]
             is_violated = excess.max(axis=1) > slack
             if is_violated.any():
                 n_valid = int(is_violated.argmax())
-                self._accept(residuals[n_valid] @ X, penalties[n_valid])
+                self._accept(design.products(residuals[n_valid]), penalties[n_valid])
                 urgency = np.maximum(self._urgency[suspects], excess[n_valid])
                 self._urgency[suspects] = urgency
                 return n_valid
@@ -161,7 +170,7 @@ class Tracer:
         if np.abs(coefs[-1]) @ self._columns.norms[members] < RISKY_SIZE:
             return len(coefs) - 1
         used = coefs.any(axis=0)
-        fitted = coefs[:, used] @ self._columns.vectors(members[used])
+        fitted = self._columns.design.subset(members[used]).fitted(coefs[:, used])
         rss = np.square(self._y - fitted).sum(axis=1)
         least = np.minimum(np.minimum.accumulate(rss), self._least_rss)
         is_sound = rss <= least + UNSOUND_RISE
@@ -171,7 +180,9 @@ class Tracer:
     def _accept(self, correlation: Array, penalty: float) -> None:
         """Keep a knot's correlations, and how near each column is to entering."""
         self._correlation = correlation
-        self._urgency = (np.abs(correlation) - penalty) / self._columns.norms
+        self._urgency = (
+            self._columns.pull(correlation) - penalty
+        ) / self._columns.norms
 
     def support_at(self, alpha: float) -> Array:
         """Return the support at a knot near `alpha` and not below it."""
@@ -209,8 +220,10 @@ def trace(
             supports = [tracer.support_at(alpha) for tracer in tracers]
             if len(np.unique(np.concatenate(supports))) > max_features:
                 break
-        for _ in range(len(unfinished)):
+        for _ in range(min(len(unfinished), MAX_WORKING_SETS)):
             hindmost = max(unfinished, key=lambda tracer: tracer.alpha)
             if not hindmost.finished:
                 hindmost.advance()
+                if len(tracers) > MAX_WORKING_SETS:
+                    hindmost.release()
     return [tracer.path() for tracer in tracers]

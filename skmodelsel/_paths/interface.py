@@ -10,7 +10,7 @@ import numpy as np
 
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.error_curve import ErrorCurve
-from skmodelsel._paths.linear import LinearModel
+from skmodelsel._paths.linear import Model
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 
@@ -26,7 +26,7 @@ class Path(Protocol):
 
     @property
     def sizes(self) -> Array:
-        """The increasing numbers of features, from zero, that set a new record."""
+        """The increasing numbers of features that set a new record."""
 
     @property
     def is_complete(self) -> bool:
@@ -54,11 +54,11 @@ class Path(Protocol):
     def supports(self, positions: Array) -> tuple[Array, Array]:
         """Return the features used at any of the positions, and a mask row for each."""
 
-    def model(self, position: float) -> LinearModel:
+    def model(self, position: float) -> Model:
         """Return one model, in the input's units."""
 
     def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
-        """Return the summed loss of the path's predictions for some rows."""
+        """Return the weighted sum of the losses on some rows."""
 
 
 class Extent(NamedTuple):
@@ -79,8 +79,11 @@ class Extent(NamedTuple):
 class PathBuilder(Protocol):
     """One kind of path, with its settings."""
 
+    # Whether the deviance is an RSS, which needs a noise variance to be a likelihood.
+    is_least_squares: ClassVar[bool]
+
     @classmethod
-    def from_parameters(cls, parameters: dict[str, Any]) -> Self:
+    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
         """Take and check those of an estimator's parameters that concern the path."""
 
     def trace(

@@ -1,15 +1,18 @@
 """One model from a path."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
-from sklearn.base import BaseEstimator, RegressorMixin
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
+from skmodelsel._data.design import dense_part
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._types import Array
 
 
 @dataclass(eq=False, repr=False)
-class LinearModel(RegressorMixin, BaseEstimator):
+class _Model(BaseEstimator):
     """Coefficients on a few columns. It is an estimator so that scorers accept it."""
 
     features: Array
@@ -20,11 +23,56 @@ class LinearModel(RegressorMixin, BaseEstimator):
         """Refuse; scorers only insist that the method exists."""
         raise NotImplementedError("A model from a path is already fitted.")
 
-    def outputs(self, X: Array) -> Array:
-        """Return the linear function of each row, with one column for each response."""
-        outputs: Array = X[:, self.features] @ self.coef.T + self.intercept
+    def outputs(self, X: Any, rows: Array | None = None) -> Array:
+        """Return the linear function of some rows, with a column for each response."""
+        outputs: Array = (
+            dense_part(X, rows, self.features) @ self.coef.T + self.intercept
+        )
         return outputs
 
-    def predict(self, X: Array) -> Array:
+
+class LinearModel(RegressorMixin, _Model):
+    """A least-squares model."""
+
+    def predict(self, X: Any) -> Array:
         """Return the first response."""
         return self.outputs(X)[:, 0]
+
+    def residuals(self, data: TrainingSet, rows: Array) -> Array:
+        """Return what the model leaves of some rows, with a row for each response."""
+        residuals: Array = data.target.responses[:, rows] - self.outputs(data.X, rows).T
+        return residuals
+
+
+@dataclass(eq=False, repr=False)
+class LogisticModel(ClassifierMixin, _Model):
+    """A logistic or multinomial model."""
+
+    classes_: Array
+
+    def decision_function(self, X: Any) -> Array:
+        """Return the log-odds of the second class, or a score for each class."""
+        scores = self.outputs(X)
+        return scores[:, 0] if len(self.coef) == 1 else scores
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return each class's probability."""
+        scores = self.outputs(X)
+        if len(self.coef) == 1:
+            scores = scores * [0, 1]
+        probabilities: Array = softmax(scores, axis=1)
+        return probabilities
+
+    def predict(self, X: Any) -> Array:
+        """Return the likeliest class."""
+        labels: Array = self.classes_[self.predict_proba(X).argmax(axis=1)]
+        return labels
+
+    def residuals(self, data: TrainingSet, rows: Array) -> Array:
+        """Return what the model leaves of some rows, with a row for each class."""
+        members = data.target.labels[rows] == self.classes_[:, None]
+        residuals: Array = members - self.predict_proba(data.X[rows]).T
+        return residuals
+
+
+Model: TypeAlias = LinearModel | LogisticModel

@@ -1,7 +1,7 @@
 """The polynomial regressor."""
 
 from itertools import repeat
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skmodelsel._data.dates import DURATIONS, NUMBERS, from_seconds, in_seconds
 from skmodelsel._data.inputs import numeric, read_response, unmasked
+from skmodelsel._data.weights import check_weights
 from skmodelsel._estimator import Estimator, fitting
 from skmodelsel._jit import kernel_input
 from skmodelsel._polynomial.basis import basis_blocks, first_terms
@@ -21,9 +22,9 @@ from skmodelsel._polynomial.curve import make_curve
 from skmodelsel._polynomial.degrees import fit_degrees
 from skmodelsel._polynomial.sample import make_sample
 from skmodelsel._polynomial.summary import summarise
-from skmodelsel._polynomial.weights import check_weights, relative_variance
+from skmodelsel._polynomial.weights import relative_variance
 from skmodelsel._types import Array
-from skmodelsel._validation import check_option
+from skmodelsel._validation import check_confidence, check_option
 
 
 class PolynomialAICRegressor(RegressorMixin, Estimator):
@@ -211,10 +212,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
             Lower and upper bounds.
         """
         check_option(kind, "kind", ("prediction", "mean"))
-        if not (isinstance(confidence, Real) and 0 < float(confidence) < 1):
-            raise ValueError(
-                f"confidence must lie between 0 and 1; got {confidence!r}."
-            )
+        check_confidence(confidence)
         X = self._check_new(X)
         variance = self._variance(X)
         if kind == "prediction":

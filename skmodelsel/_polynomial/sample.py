@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from skmodelsel._data.weights import check_weights
 from skmodelsel._jit import kernel_input
 from skmodelsel._polynomial.weights import (
     NoiseProfile,
-    check_weights,
     noise_profile,
     soften_pins,
 )
@@ -44,10 +44,6 @@ def make_sample(
     log_precision = 0.0
     if sample_weight is not None:
         weights = check_weights(sample_weight, len(y))
-        if not weights.any():
-            raise ValueError(
-                "Every sample_weight is zero; at least one weight must be non-zero."
-            )
         if not weights.all():
             X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
         if weight_type == "frequency":

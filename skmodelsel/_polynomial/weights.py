@@ -1,11 +1,7 @@
 """Sample weights, and what they say about the noise of a new point."""
 
-from typing import Any
-
 import numpy as np
-from sklearn.utils import check_array
 
-from skmodelsel._data.inputs import numeric
 from skmodelsel._types import Array
 
 NoiseProfile = tuple[Array, Array, Array, float]
@@ -23,24 +19,6 @@ MAX_PROFILE_PLACES = 32
 RUN_STARTS = (
     1 - np.cos(np.pi * np.arange(MAX_PROFILE_PLACES) / MAX_PROFILE_PLACES)
 ) / 2
-
-
-def check_weights(sample_weight: Any, n_samples: int) -> Array:
-    """Return one weight a row, none of them negative."""
-    if np.isscalar(sample_weight):
-        sample_weight = np.full(n_samples, sample_weight)
-    weights: Array = check_array(
-        numeric(sample_weight, "sample_weight"),
-        dtype=np.float64,
-        ensure_2d=False,
-        ensure_non_negative=True,
-        input_name="sample_weight",
-    )
-    if weights.shape != (n_samples,):
-        raise ValueError(
-            f"sample_weight has shape {weights.shape}, but there are {n_samples} rows."
-        )
-    return weights
 
 
 def soften_pins(weights: Array) -> Array:

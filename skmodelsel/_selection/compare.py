@@ -1,27 +1,28 @@
 """Comparing criteria by nested cross-validation."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
-from sklearn.base import clone, is_regressor
+from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import check_array, indexable
 
 from skmodelsel._criteria.catalogue import CRITERIA
-from skmodelsel._criteria.estimator_risk import fit_clone, neighbors_for, routed_groups
+from skmodelsel._criteria.estimator_risk import fit_clone, neighbors_for, routed
 from skmodelsel._criteria.scoring import check_model
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.clusters import find_copies
+from skmodelsel._data.design import canonical
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import numeric, unmasked
-from skmodelsel._data.target import Target, read_target
-from skmodelsel._data.training import X_CHECKS, check_rows, densify
-from skmodelsel._selection.base import PathEstimator, make_study
+from skmodelsel._data.target import Target
+from skmodelsel._data.training import X_CHECKS, check_rows
+from skmodelsel._selection.base import PathEstimator, make_study, read_data, target_for
+from skmodelsel._selection.rows import take_rows
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
@@ -60,8 +61,9 @@ def compare_criteria(
     transformer : transformer, default=None
         Fitted on each fold's training rows, before the selector. Join several with
         ``make_pipeline``.
-    selector : LassoPathSelector or LassoPathRegressor, default=None
-        Supplies every setting but the criterion. To have MIN measure the final
+    selector : selector, LassoPathRegressor or LassoPathClassifier, default=None
+        A model that predicts is scored itself, unless there is an ``estimator``. It
+        supplies every setting but the criterion. To have MIN measure the final
         estimator or scorer, give them to this selector too.
     estimator : estimator, default=None
         The final model. By default, for classes, the selector's number of nearest
@@ -112,12 +114,9 @@ def compare_criteria(
         return _features(clone(transformer, safe=False), X, y, groups)[0]
 
     inner = getattr(selector, "estimator", None)
-    kind = (
-        "continuous"
-        if is_regressor(selector)
-        else vars(selector).get("target_type", "classes")
+    target = target_for(
+        selector, y, features, inner if estimator is None else estimator
     )
-    target = read_target(y, kind, features, inner if estimator is None else estimator)
     if estimator is None and not hasattr(selector, "predict"):
         neighbors = neighbors_for(target, vars(selector).get("n_neighbors", 5))
         estimator = inner if target.codes is None else neighbors
@@ -154,9 +153,23 @@ class _Comparison:
         y_known, y_unseen = target.labels[fold.train], target.labels[fold.test]
         groups = None if groups is None else groups[fold.train]
         known, unseen = _features(
-            transformer, _rows(X, fold.train), y_known, groups, _rows(X, fold.test)
+            transformer,
+            take_rows(X, fold.train),
+            y_known,
+            groups,
+            take_rows(X, fold.test),
         )
-        study = make_study(selector, known, read_target(y_known, target.kind), groups)
+        if hasattr(selector, "target_type"):
+            selector.target_type = (
+                target.kind
+            )  # which a fold alone might read otherwise
+        names = getattr(X, "columns", None)
+        if transformer is not None and hasattr(
+            getattr(selector, "penalty_factors", None), "keys"
+        ):
+            names = transformer.get_feature_names_out()
+        data = read_data(selector, known, y_known, groups, None, selector.cv)
+        study = make_study(selector, replace(data, names=names))
         predicts = self.estimator is None or hasattr(selector, "predict")
         settings = Settings.from_parameters(
             selector.get_params(deep=False), predicts=predicts
@@ -182,10 +195,10 @@ def _features(
     parts = [X, *others]
     if transformer is not None:
         steps = make_pipeline(transformer)
-        parts[0] = steps.fit_transform(X, y, **routed_groups(steps, groups))
+        parts[0] = steps.fit_transform(X, y, **routed(steps, groups=groups))
         parts[1:] = map(steps[0].transform, others)
     checks = X_CHECKS | {"ensure_min_samples": 1}
-    return [densify(check_array(numeric(part, "X"), **checks)) for part in parts]
+    return [canonical(check_array(numeric(part, "X"), **checks)) for part in parts]
 
 
 def _copies(X: Any) -> Array | None:
@@ -193,9 +206,3 @@ def _copies(X: Any) -> Array | None:
     values = np.asarray(X)
     is_numeric = values.ndim > 1 and values.dtype.kind in "biuf"
     return find_copies(values.reshape(len(values), -1)) if is_numeric else None
-
-
-def _rows(X: Any, rows: Array) -> Any:
-    """Index rows, keeping a data frame's type and column names for the transformer."""
-    wrapped = nw.from_native(X, pass_through=True, allow_series=True)
-    return nw.to_native(wrapped[rows.astype(np.intp)], pass_through=True)

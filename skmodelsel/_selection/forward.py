@@ -15,7 +15,8 @@ class ForwardSelector(PathSelector):
     it passes over near-copies of what it has, and so needs fewer features.
 
     The parameters and the fitted attributes are those of :class:`LassoPathSelector`,
-    without ``standardize``, ``alpha_`` and ``l1_norm_``, and with the following.
+    without ``standardize``, ``penalty_factors``, ``positive``, ``alpha_`` and
+    ``l1_norm_``, and with the following.
     ``results_["last_added"]`` gives the order in which the features enter.
 
     Parameters
@@ -52,6 +53,7 @@ class ForwardSelector(PathSelector):
         early_stopping: bool = True,
         noise_variance: float | None = None,
         ridge: float = 0.0,
+        weight_type: str = "precision",
         min_features: int = 1,
         max_features: int | None = None,
         target_type: str = "auto",
@@ -69,6 +71,7 @@ class ForwardSelector(PathSelector):
         self.early_stopping = early_stopping
         self.noise_variance = noise_variance
         self.ridge = ridge
+        self.weight_type = weight_type
         self.min_features = min_features
         self.max_features = max_features
         self.target_type = target_type

@@ -13,37 +13,8 @@ from skmodelsel._selection.base import PathEstimator
 from skmodelsel._types import Array
 
 
-class PathSelector(SelectorMixin, PathEstimator):
-    """Base of the transformers that keep the features of one model on a path."""
-
-    target_type: str
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Compute the path and choose a model on it.
-
-        Parameters
-        ----------
-        X : array-like or sparse matrix of shape (n_samples, n_features)
-            Training data.
-        y : array-like of shape (n_samples,)
-            Classes or a continuous target.
-        groups : array-like of shape (n_samples,), default=None
-            Rows that share a label stay in one fold, and do not count as independent.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
-        """
-        with fitting(self):
-            choice, target = self._fit(X, y, groups, self.target_type)
-        self.target_type_, self.classes_ = target.kind, None
-        self.weights_ = choice.model.coef[:, choice.model.features.argsort()]
-        if target.codes is not None:
-            self.classes_, first_rows = np.unique(target.labels, return_index=True)
-            if len(self.classes_) > 2:
-                self.weights_ = self.weights_[target.codes[first_rows]]
-        return self
+class Selector(SelectorMixin, PathEstimator):
+    """Base of the transformers that keep some columns."""
 
     def transform(self, X: Any) -> Any:
         """Keep the chosen columns.
@@ -60,10 +31,6 @@ class PathSelector(SelectorMixin, PathEstimator):
         """
         return super().transform(numeric(X, "X"))
 
-    def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
-        unknown = np.full((1, state.get("n_features_", 0)), np.nan)
-        return {"classes_": None, "weights_": unknown}
-
     def _get_support_mask(self) -> Array:
         check_is_fitted(self, "support_")
         return self.support_.copy()
@@ -72,3 +39,42 @@ class PathSelector(SelectorMixin, PathEstimator):
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+class PathSelector(Selector):
+    """Base of those that keep the features of one model on a path."""
+
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None
+    ) -> Self:
+        """Compute the path and choose a model on it.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            Training data.
+        y : array-like of shape (n_samples,)
+            Classes or a continuous target.
+        groups : array-like of shape (n_samples,), default=None
+            Rows that share a label stay in one fold, and do not count as independent.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Each row's weight; see ``weight_type``. Zero drops the row.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        with fitting(self):
+            choice, target = self._fit(X, y, groups, sample_weight)
+        self.target_type_, self.classes_ = target.kind, None
+        self.weights_ = choice.model.coef[:, choice.model.features.argsort()]
+        if target.codes is not None:
+            self.classes_, first_rows = np.unique(target.labels, return_index=True)
+            if len(self.classes_) > 2:
+                self.weights_ = self.weights_[target.codes[first_rows]]
+        return self
+
+    def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
+        unknown = np.full((1, state.get("n_features_", 0)), np.nan)
+        return {"classes_": None, "weights_": unknown}

@@ -7,11 +7,15 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._criteria.choice import Choice
+from skmodelsel._criteria.study import Study
 from skmodelsel._data.inputs import read_features
 from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
 from skmodelsel._selection.base import PathEstimator
+from skmodelsel._selection.intervals import held_out_sizes, margin
 from skmodelsel._types import Array
+from skmodelsel._validation import check_confidence
 
 
 class LassoPathRegressor(RegressorMixin, PathEstimator):
@@ -54,6 +58,9 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         early_stopping: bool = True,
         noise_variance: float | None = None,
         standardize: bool = True,
+        penalty_factors: Any = None,
+        positive: bool = False,
+        weight_type: str = "precision",
         min_features: int = 0,
         max_features: int | None = None,
         n_jobs: int | None = None,
@@ -70,13 +77,18 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         self.early_stopping = early_stopping
         self.noise_variance = noise_variance
         self.standardize = standardize
+        self.penalty_factors = penalty_factors
+        self.positive = positive
+        self.weight_type = weight_type
         self.min_features = min_features
         self.max_features = max_features
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None
+    ) -> Self:
         """Compute the path and choose a model on it.
 
         Parameters
@@ -87,6 +99,8 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             The target.
         groups : array-like of shape (n_samples,), default=None
             Rows that share a label stay in one fold, and do not count as independent.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Each row's weight; see ``weight_type``. Zero drops the row.
 
         Returns
         -------
@@ -94,7 +108,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             The fitted estimator.
         """
         with fitting(self):
-            model = self._fit(X, y, groups, "continuous")[0].model
+            model = self._fit(X, y, groups, sample_weight)[0].model
         self.coef_ = np.zeros(self.n_features_in_)
         self.coef_[model.features] = model.coef[0]
         self.intercept_ = float(model.intercept[0])
@@ -117,3 +131,33 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         X = read_features(self, X, accept_sparse=["csr", "csc"], reset=False)
         predictions: Array = X @ self.coef_ + self.intercept_
         return predictions
+
+    def predict_interval(self, X: Any, confidence: float = 0.95) -> Array:
+        """Return intervals for new observations, from held-out residuals.
+
+        All have one width. They cover rows that are like the training rows.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            New data.
+        confidence : float, default=0.95
+            The nominal coverage.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, 2)
+            Lower and upper bounds.
+        """
+        check_confidence(confidence)
+        predictions = self.predict(X)
+        if self._residual_sizes is None:
+            raise ValueError("This model was stored without residuals. Fit it again.")
+        half = margin(self._residual_sizes, confidence)
+        return np.column_stack([predictions - half, predictions + half])
+
+    def _learn_from(self, study: Study, choice: Choice) -> None:
+        self._residual_sizes: Array | None = held_out_sizes(study, choice)
+
+    def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
+        return {"_residual_sizes": None}

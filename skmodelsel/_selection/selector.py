@@ -28,7 +28,7 @@ class LassoPathSelector(PathSelector):
     cv : int, splitter or iterable of splits, default=5
         Folds for "cv" and MIN, and for the noise variance of wide or grouped data. An
         integer shuffles, stratifies classes, keeps groups whole, and is lowered to
-        suit small classes. "cv" repeats it three times on up to 200 rows.
+        suit small classes. "cv" repeats it three times on fewer than 100 rows.
     estimator : estimator, default=None
         The model whose risk MIN measures, in place of nearest neighbours. The
         other criteria use neither this nor ``scoring``.
@@ -38,12 +38,20 @@ class LassoPathSelector(PathSelector):
         Whether each of MIN's folds computes its own path. If not, the held-out rows
         help to choose the features, and the risk is too low.
     early_stopping : bool, default=True
-        Stop MIN once the size penalty alone exceeds the best value. This never
-        changes the choice.
+        Stop tracing once the penalty on size alone exceeds the best value, or once the
+        held-out error has risen a standard error past its least.
     noise_variance : float, default=None
         The variance of the noise for "aic", "bic" and "ebic"; estimated by default.
     standardize : bool, default=True
         Whether the lasso sees columns of unit variance. They are always centred.
+    penalty_factors : array-like of shape (n_columns,) or dict, default=None
+        Each column's multiple of alpha; in a dict by name, the others get 1. Zero keeps
+        a column in every model, unpenalised, and infinity keeps it out.
+    positive : bool, default=False
+        Whether penalised coefficients must not be negative.
+    weight_type : {"precision", "frequency"}, default="precision"
+        Whether ``sample_weight`` holds inverse variances, in any unit, or counts of
+        repeated rows.
     min_features : int, default=1
         The fewest features that a candidate may have.
     max_features : int, default=None
@@ -114,6 +122,9 @@ class LassoPathSelector(PathSelector):
         early_stopping: bool = True,
         noise_variance: float | None = None,
         standardize: bool = True,
+        penalty_factors: Any = None,
+        positive: bool = False,
+        weight_type: str = "precision",
         min_features: int = 1,
         max_features: int | None = None,
         target_type: str = "auto",
@@ -131,6 +142,9 @@ class LassoPathSelector(PathSelector):
         self.early_stopping = early_stopping
         self.noise_variance = noise_variance
         self.standardize = standardize
+        self.penalty_factors = penalty_factors
+        self.positive = positive
+        self.weight_type = weight_type
         self.min_features = min_features
         self.max_features = max_features
         self.target_type = target_type

@@ -19,6 +19,7 @@ class SignalEstimator(Estimator):
     sampling_rate: float | None
     channel_names: Any
     n_channels_: int
+    channel_columns_: list[str] | None
     _bank: Bank
 
     def describe_features(self) -> Table:
@@ -35,7 +36,9 @@ class SignalEstimator(Estimator):
             sample, and there are ``start_seconds`` and ``stop_seconds``.
         """
         check_is_fitted(self, "signal_shape_")
-        names = self.channel_names
+        names = (
+            self.channel_columns_ if self.channel_names is None else self.channel_names
+        )
         if names is None:
             names = [f"ch{i}" for i in range(self.n_channels_) if self.n_channels_ > 1]
         return describe_bank(self._bank, list(map(str, names)), self.sampling_rate)

@@ -1,5 +1,6 @@
 """The signal classifier."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -65,6 +66,8 @@ class SignalClassifier(ClassifierMixin, SignalModel):
         The number of channels, and the median length in ``fit``.
     n_channels_ : int
         The number of channels.
+    channel_columns_ : list of str or None
+        Their names, if data frames gave them; the default for ``channel_names``.
     lengths_vary_ : bool
         Whether the signals in ``fit`` had different lengths.
 
@@ -137,6 +140,14 @@ class SignalClassifier(ClassifierMixin, SignalModel):
                 gains = log_softmax(factor * held_out + shift, axis=1) - log_priors
                 own = np.arange(len(rows)), codes[rows]
                 warn_if_no_gain(gains[own], chosen.units[rows])
+            elif len(codes) > n_classes:
+                warnings.warn(
+                    "No class has signals in more than one group or fold, so nothing"
+                    " shows that the model tells classes apart, and not groups. Its"
+                    " probabilities are not calibrated. Add groups to each class.",
+                    UserWarning,
+                    stacklevel=2,
+                )
 
             weights = compute_class_weight(
                 self.class_weight, classes=self.classes_, y=target.labels

@@ -36,6 +36,8 @@ class SignalFeatures(TransformerMixin, SignalEstimator):
         The number of channels, and the median length in ``fit``.
     n_channels_ : int
         The number of channels.
+    channel_columns_ : list of str or None
+        Their names, if data frames gave them; the default for ``channel_names``.
     lengths_vary_ : bool
         Whether the signals in ``fit`` had different lengths.
 

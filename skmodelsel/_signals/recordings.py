@@ -35,7 +35,7 @@ class Recordings(NamedTuple):
 
 def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
     """Validate signals; unless `reset`, against those that the estimator has seen."""
-    signals = _separate_signals(X)
+    signals, columns = _separate_signals(X), None
     if signals is None:
         array = _numbers(X)
         if not reset:
@@ -54,6 +54,7 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
         recordings = _from_array(array)
     else:
         recordings = _from_list(signals)
+        columns = _channel_columns(X, None if reset else estimator.channel_columns_)
         if not reset:
             _check_channels(estimator, recordings.n_channels, signals[0].ndim + 1)
         else:
@@ -63,7 +64,10 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
             estimator.n_features_in_ = int(n_columns)
     if reset:
         check_axis_order((recordings.n_channels, int(recordings.lengths.max())))
-        estimator.n_channels_ = recordings.n_channels
+        estimator.n_channels_, estimator.channel_columns_ = (
+            recordings.n_channels,
+            columns,
+        )
         estimator.lengths_vary_ = bool(np.ptp(recordings.lengths))
     return recordings
 
@@ -83,6 +87,20 @@ def _check_columns(estimator: Any, X: Any, reset: bool) -> None:
             raise
         cure = "If signals of another length are meant, pass them as a list."
         raise ValueError(f"{error} {cure}") from None
+
+
+def _channel_columns(X: Any, expected: list[str] | None) -> list[str] | None:
+    """Return the names that data frames give to the channels, which must all agree."""
+    for frame in [X] if hasattr(X, "columns") else X:
+        names = list(getattr(frame, "columns", []))
+        if names and all(isinstance(name, str) for name in names):
+            if expected not in (None, names):
+                raise ValueError(
+                    f"X has the channels {names}, where {expected} came before. Select"
+                    " the same columns, in the same order."
+                )
+            expected = names
+    return expected
 
 
 def _check_channels(estimator: Any, n_channels: int, n_axes: int) -> None:
@@ -120,6 +138,13 @@ def _separate_signals(X: Any) -> list[Array] | None:
 
 def _one_signal(signal: Any, index: int) -> Array:
     name = f"Signal {index}"
+    if (
+        hasattr(signal, "iloc")
+        and signal.ndim == 1
+        and len(signal)
+        and np.ndim(signal.iloc[0])
+    ):
+        signal = list(signal)  # one row of a frame of sequences
     if not isinstance(signal, np.ma.MaskedArray):
         if (
             isinstance(signal, list | tuple)
@@ -132,7 +157,7 @@ def _one_signal(signal: Any, index: int) -> Array:
     values = np.asarray(_filled(signal))
     if values.dtype not in FLOATS:
         values = check_array(
-            values,
+            signal if hasattr(signal, "columns") else values,  # a frame knows its NA
             dtype=FLOATS,
             ensure_2d=False,
             ensure_min_samples=0,

@@ -60,7 +60,7 @@ def choose_features(
     """Run forward selection with MIN, by its own predictions, on the whole bank."""
     bank, random = plan_bank(recordings), check_random_state(parameters["random_state"])
     n_rows = int(np.clip(MAX_CELLS // sum(bank_sizes(bank)), MIN_ROWS, MAX_ROWS))
-    rows = _sample_rows(target, n_rows, random)
+    rows = target.sample_rows(n_rows, random)
     squashing, X = fit_squashing(measure_bank(bank, recordings.take(rows), runner))
     sample = _balanced(target.take(rows))
     data = TrainingSet(
@@ -107,18 +107,6 @@ def choose_features(
         np.arange(len(squashed)) if groups is None else groups,
         folds,
     )
-
-
-def _sample_rows(target: Target, n_rows: int, random: Any) -> Array:
-    """Return all rows, or a sample in which rare classes keep all of theirs."""
-    order = random.permutation(len(target.labels))
-    if len(order) > n_rows and target.codes is not None:
-        order = order[target.codes[order].argsort(kind="stable")]
-        codes = target.codes[order]
-        order = order[
-            (np.arange(len(order)) - codes.searchsorted(codes)).argsort(kind="stable")
-        ]
-    return np.sort(order[:n_rows])
 
 
 def _balanced(target: Target) -> Target:

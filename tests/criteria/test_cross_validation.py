@@ -30,7 +30,7 @@ def fold_errors(X, y, folds, alphas):
 @pytest.mark.parametrize("seed", range(3))
 def test_curve_and_minimum_equal_brute_force(shape, seed):
     X, y = linear(*shape, seed, noise=2)
-    folds = RepeatedKFold(n_repeats=3 if len(X) <= 200 else 1, random_state=0)
+    folds = RepeatedKFold(n_repeats=3 if len(X) < 100 else 1, random_state=0)
     model = LassoPathRegressor("cv").fit(X, y)
     results = model.results_
     errors = fold_errors(X, y, folds, results["alpha"])
@@ -95,3 +95,17 @@ def test_unequal_folds_count_by_their_rows():
     results = LassoPathRegressor("cv", cv=folds).fit(X, y).results_
     errors = fold_errors(X, y, folds, results["alpha"])
     assert_allclose(results["risk"], [5, 15, 40] @ errors / 60)
+
+
+@pytest.mark.parametrize("criterion", ["cv", "cv_1se", "aic", "aicc", "bic", "ebic"])
+@pytest.mark.parametrize("n_effects", [5, 150])
+def test_stopping_early_changes_no_choice(criterion, n_effects):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(420, 420))
+    y = X[:, :n_effects].sum(axis=1) + rng.normal(size=420)
+    early, late = (
+        LassoPathRegressor(criterion, early_stopping=flag).fit(X, y)
+        for flag in (True, False)
+    )
+    assert_allclose(early.coef_, late.coef_, atol=1e-9)
+    assert n_effects > 5 or len(early.results_["alpha"]) < len(late.results_["alpha"])

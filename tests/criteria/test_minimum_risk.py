@@ -283,9 +283,8 @@ def test_distances_survive_the_removal_of_a_huge_feature():
 
 def test_many_folds_are_not_all_kept():
     X, y = classes(40, 60)
-    study = make_study(
-        LassoPathSelector(cv=LeaveOneOut()), X, read_target(y, "classes"), None
-    )
+    data = TrainingSet(X, read_target(y, "classes"), None, LeaveOneOut(), None)
+    study = make_study(LassoPathSelector(), data)
     folds = study.data.folds()
     seen = [
         weakref.ref(p) for batch in study.paths(Extent(5), folds)[1] for _, p in batch
@@ -345,3 +344,26 @@ def test_a_choice_in_a_later_round():
     assert early.n_features_ == late.n_features_ >= 50
     assert_array_equal(early.selection_frequency_, late.selection_frequency_)
     assert early.selection_frequency_.sum() == pytest.approx(early.n_features_)
+
+
+@pytest.mark.parametrize("rare_share", [0.5, 0.02])
+def test_many_rows_are_sampled_without_bias(rare_share, monkeypatch):
+    rng = np.random.default_rng(0)
+    y = rng.random(6000) < rare_share
+    X = rng.normal(y[:, None], 1, (6000, 4))
+    selector = LassoPathSelector("min", size_penalty=0)
+    monkeypatch.setattr("skmodelsel._criteria.neighbor_risk.MAX_SCORED_ROWS", 6000)
+    exact = selector.fit(X, y).results_["risk"]
+    monkeypatch.setattr("skmodelsel._criteria.neighbor_risk.MAX_SCORED_ROWS", 2000)
+    sampled = selector.fit(X, y).results_["risk"]
+    assert 0 < np.abs(sampled - exact).max() < 0.025
+
+
+def test_many_classes_side_by_side_give_the_same_paths():
+    X, y = classes(200, 300, n_classes=20)
+    bounded, free = (
+        LassoPathSelector("aicc", max_features=most, early_stopping=False).fit(X, y)
+        for most in (120, None)
+    )
+    rss = bounded.results_["rss"]
+    assert_allclose(rss, free.results_["rss"][: len(rss)])

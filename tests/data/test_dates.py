@@ -24,6 +24,7 @@ FORMS = {
         *frames(DAYS),
         *frames(DAYS.as_unit("ms")),
         *frames(DAYS.date),
+        pd.DataFrame({"when": DAYS.to_period("D")}),
         pd.DataFrame({"when": pd.Categorical(DAYS)}),
         pd.DataFrame({"when": DAYS}).astype("timestamp[s][pyarrow]"),
     ],

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn import config_context
@@ -110,3 +111,9 @@ def test_groups_are_routed_to_an_inner_search():
     selector = LassoPathSelector("min", estimator=search, max_features=2, cv=2)
     with config_context(enable_metadata_routing=True):
         assert least_risk(selector.fit(X, y, groups=groups)) > 0.2
+
+
+@pytest.mark.parametrize("labels", [[1, 2, np.nan], ["a", "b", None], ["a", "b", 3]])
+def test_missing_groups(labels):
+    with pytest.raises(ValueError, match="groups has missing values"):
+        LassoPathSelector("cv").fit(*classes(), groups=pd.Series(labels * 20))

@@ -74,3 +74,8 @@ def test_a_classifier_makes_whole_numbers_classes():
 
 def test_a_regressor_makes_whole_numbers_continuous():
     assert fit([1, 2, 3] * 5, estimator=Ridge()).target_type_ == "continuous"
+
+
+def test_numbers_held_as_text_warn():
+    with pytest.warns(UserWarning, match="If they are numbers"):
+        fit(np.linspace(0, 1, 40).astype(str))

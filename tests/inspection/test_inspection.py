@@ -240,3 +240,14 @@ def test_path_display_ends_soon_after_the_choice(ax):
     selector = sk.LassoPathSelector("min").fit(X, y)
     display = sk.LassoPathDisplay.from_estimator(selector, X, y, ax=ax)
     assert 1 < display.l1_norms[-1] / selector.l1_norm_ < 2
+
+
+def test_spans_behind_a_column_transformer_are_among_all_columns():
+    columns = make_column_transformer((sk.HaarWaveletTransformer(3), slice(32, 64)))
+    model = make_pipeline(columns, sk.ForwardSelector()).fit(X, X[:, 40:48].sum(axis=1))
+    table = sk.describe_selection(model, axis=400 + np.arange(64))
+    assert [table[c].tolist() for c in ("start", "stop", "first")] == [
+        [40],
+        [48],
+        [440],
+    ]

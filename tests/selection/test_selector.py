@@ -73,14 +73,19 @@ def test_order_of_rows_and_columns(criterion, make):
     assert_array_equal(shuffled, expected[columns])
 
 
-def test_sparse_stays_sparse_and_has_a_limit():
+def test_sparse_stays_sparse():
     X, y = classes()
     selector = LassoPathSelector().fit(sparse.csr_array(X), y)
     assert_array_equal(
         selector.transform(sparse.csr_array(X)).toarray(), X[:, selector.get_support()]
     )
-    with pytest.raises(ValueError, match="limit of 250,000,000 cells"):
-        selector.fit(sparse.csr_array((60, 10**7)), y)
+    huge = sparse.hstack([sparse.csr_array(X), sparse.csr_array((60, 5 * 10**6))])
+    assert (
+        selector.set_params(criterion="aicc", max_features=3)
+        .fit(huge, y)
+        .support_[:4]
+        .any()
+    )
 
 
 @every_criterion

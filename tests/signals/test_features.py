@@ -162,3 +162,18 @@ def test_errors_name_the_cure(X, message):
 def test_channel_names_must_fit(names):
     with pytest.raises(ValueError, match="channel_names"):
         SignalFeatures(channel_names=names).fit(RAGGED)
+
+
+def test_frames_name_their_channels_and_must_agree():
+    frames = [pd.DataFrame(each.T, columns=["wrist", "ankle"]) for each in RAGGED]
+    nested = pd.DataFrame({c: [each[c] for each in frames] for c in frames[0]})
+    features = SignalFeatures().fit(frames)
+    assert features.get_feature_names_out()[0] == "wrist_level1_mean"
+    assert_array_equal(
+        features.transform([nested.iloc[1]]), features.transform(nested)[1:2]
+    )
+    for swapped in ([each.iloc[:, ::-1] for each in frames], nested.iloc[:, ::-1]):
+        with pytest.raises(ValueError, match="same order"):
+            features.transform(swapped)
+    gappy = frames[0].mask(frames[0] > 1)
+    assert_array_equal(*features.transform([gappy, gappy.convert_dtypes()]))

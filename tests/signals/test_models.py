@@ -170,3 +170,9 @@ def test_parts_of_the_head_equal_scikit_learns():
     linear, intercept = heads._discriminant(Z, members)
     peer = LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto").fit(Z, y)
     assert np.mean((Z @ linear + intercept).argmax(axis=1) == peer.predict(Z)) > 0.93
+
+
+def test_one_group_for_each_class_warns():
+    X, y = sample()
+    with pytest.warns(UserWarning, match="more than one group"):
+        sms.SignalClassifier().fit(X, y, groups=y)

@@ -19,6 +19,9 @@ ESTIMATORS = [
     *map(sk.LassoPathSelector, CRITERIA),
     *map(sk.LassoPathRegressor, CRITERIA),
     *map(sk.ForwardSelector, ["min", "cv", "ebic"]),
+    *map(sk.LassoPathClassifier, ["cv", "min"]),
+    sk.LassoPathRegressor("cv", weight_type="frequency"),
+    sk.StabilitySelector(n_subsamples=10),
     sk.SignalFeatures(),
     sk.SignalClassifier(),
     sk.SignalRegressor(),
@@ -50,15 +53,13 @@ def fit(estimator):
     return estimator.fit(inputs(estimator), target(estimator))
 
 
-def outputs(estimator):
-    methods = [
-        name
-        for name in ("transform", "predict", "predict_interval", "predict_proba")
-        if hasattr(estimator, name)
-    ]
-    return np.concatenate(
-        [getattr(estimator, name)(inputs(estimator)[:3]).ravel() for name in methods]
-    )
+def outputs(estimator, size=np.inf):
+    """Join what each method gives; an older release had only the first `size`."""
+    joined = np.empty(0)
+    for name in ("transform", "predict", "predict_interval", "predict_proba"):
+        if hasattr(estimator, name) and len(joined) < size:
+            joined = np.append(joined, getattr(estimator, name)(inputs(estimator)[:3]))
+    return joined
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ def stored(request):
 
 def test_estimators_give_their_stored_outputs(stored):
     for estimator, expected in stored:
-        assert_allclose(outputs(estimator), expected, rtol=1e-9, atol=1e-12)
+        found = outputs(estimator, len(expected))
+        assert_allclose(found, expected, rtol=1e-9, atol=1e-12)
 
 
 def test_estimators_have_all_parameters_and_attributes(stored):

@@ -1,0 +1,76 @@
+"""The held-out error along the folds' paths, traced no further than it matters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from skmodelsel._criteria.bounds import SizeBounds
+from skmodelsel._criteria.study import Study
+from skmodelsel._data.folds import Fold
+from skmodelsel._paths.error_curve import ErrorCurve, add_curves
+from skmodelsel._paths.interface import Extent, Path
+from skmodelsel._types import Array
+
+# Paths this short cost little, and on spectra their error can fall again late.
+FIRST_ROUND = 64
+# An error that is this many times 1 / sqrt(n) above its least, or about one standard
+# error, is overfitting, which more features only make worse.
+RISE = 1.5
+
+
+class HeldOut(NamedTuple):
+    """Errors that are valid up to a position, and the whole path at least that far."""
+
+    path: Path
+    curves: list[ErrorCurve]
+    total: ErrorCurve
+    end: float
+
+
+def held_out_errors(
+    study: Study, folds: list[Fold], bounds: SizeBounds, early_stopping: bool
+) -> HeldOut:
+    """Trace the paths in rounds, until their error has risen far past its least."""
+    found: list[HeldOut] = []
+
+    def could_win(sizes: Array) -> Array:
+        return np.full(len(sizes), not _has_risen(study, found[-1], bounds))
+
+    if early_stopping:
+        for extent in bounds.rounds(study, could_win, FIRST_ROUND):
+            found[:] = [_measure(study, folds, extent)]
+        if (
+            _has_risen(study, found[-1], bounds)
+            or found[-1].end >= found[-1].path.knots[-1]
+        ):
+            return found[-1]
+    # The folds reach a size at other positions than the whole does.
+    extent = Extent()
+    if bounds.most < np.inf:
+        extent = Extent(position=study.path(Extent(bounds.most)).knots[-1])
+    return _measure(study, folds, extent)
+
+
+def _measure(study: Study, folds: list[Fold], extent: Extent) -> HeldOut:
+    whole, batches = study.paths(extent, folds)
+    curves, end = [], min(_end(whole, extent), whole.knots[-1])
+    for batch in batches:
+        for fold, path in batch:
+            curves.append(path.held_out_error(study.data, fold.test))
+            end = min(end, _end(path, extent))
+    return HeldOut(whole, curves, add_curves(curves), float(max(end, whole.knots[0])))
+
+
+def _end(path: Path, extent: Extent) -> float:
+    """Return where an extent ends, however much further the path has been traced."""
+    if extent.size == np.inf or path.sizes[-1] <= extent.size:
+        return extent.position
+    return float(path.first_reaching(np.array([extent.size + 1]))[0])
+
+
+def _has_risen(study: Study, found: HeldOut, bounds: SizeBounds) -> bool:
+    knots = bounds.allow(found.path, found.path.knots[found.path.knots <= found.end])
+    if not len(knots):
+        return False
+    errors = found.total.at(knots)
+    return bool(errors[-1] > errors.min() * (1 + RISE / study.data.X.shape[0] ** 0.5))

@@ -1,0 +1,1 @@
+"""The logistic lasso, for two classes or more."""

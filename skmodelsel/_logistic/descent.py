@@ -1,0 +1,411 @@
+"""Penalised logistic regression at a sequence of alphas, on a few columns.
+
+The objective is the weighted log-loss plus ``alpha * sum(factor * |coef|)``, where
+``|coef|`` is the length of a column's coefficients over the classes. Two classes have
+one score; more have one each. The intercept is a column of ones with a factor of zero.
+
+One *sweep* expands the loss to second order and minimises that in each column in turn.
+Sweeps alone converge slowly on correlated columns, so each result is extrapolated from
+the last few (Anderson, 1965), and kept if that lowers the objective. Each alpha starts
+from a straight line through the two before it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from skmodelsel._jit import finite_kernel
+from skmodelsel._types import Array
+
+MEMORY = 10
+MAX_SWEEPS = 20_000
+PATIENCE = 24  # sweeps between searches along the way that they have drifted
+# Separable rows have next to no curvature; this bounds the steps that they allow.
+LEAST_CURVATURE = 1e-9
+
+
+class Problem(NamedTuple):
+    """The data. A *point* is a vector of all coefficients followed by all scores."""
+
+    columns: Array  # one a row
+    factors: Array
+    tolerances: Array  # for each column's gradient
+    members: Array  # 0 or 1, with a row for each score
+    weights: Array  # that add up to one
+
+
+class Work(NamedTuple):
+    """Working memory."""
+
+    probabilities: Array
+    residuals: Array  # weighted: minus the loss's gradient in the scores
+    curvatures: Array
+    mixed: Array  # one for each row
+    step: Array  # one for each score
+    is_awake: Array  # the columns that sweeps visit
+    pulls: Array  # the size of each one's gradient at the last check
+    start: Array  # the point before a sweep
+    anchor: Array  # the point before the last several
+    results: Array  # the points after the last sweeps
+    moves: Array  # how those sweeps changed the coefficients
+    overlaps: Array  # the moves' products
+    system: Array
+    mixture: Array
+
+    @classmethod
+    def allocate(cls, problem: Problem) -> "Work":
+        """Return working memory of the right sizes."""
+        n_columns, (n_scores, n_rows) = len(problem.columns), problem.members.shape
+        size = n_scores * (n_columns + n_rows)
+        probabilities, residuals, curvatures = np.empty((3, n_scores, n_rows))
+        return cls(
+            probabilities,
+            residuals,
+            curvatures,
+            mixed=np.empty(n_rows),
+            step=np.empty(n_scores),
+            is_awake=np.zeros(n_columns, dtype=np.bool_),
+            pulls=np.zeros(n_columns),
+            start=np.empty(size),
+            anchor=np.empty(size),
+            results=np.empty((MEMORY, size)),
+            moves=np.empty((MEMORY, n_scores * n_columns)),
+            overlaps=np.empty((MEMORY, MEMORY)),
+            system=np.empty((MEMORY, MEMORY)),
+            mixture=np.empty(MEMORY),
+        )
+
+
+@finite_kernel
+def follow(
+    problem: Problem, work: Work, alphas: Array, points: Array, residuals: Array
+) -> bool:
+    """Solve at each alpha from the third on; the first two come with their points.
+
+    Return whether all converged.
+    """
+    n_scores, converged = len(problem.members), True
+    is_tall, n_sweeps = problem.members.shape[1] > 4 * len(problem.columns), 2
+    for index in range(2, len(alphas)):
+        before, last, point = points[index - 2], points[index - 1], points[index]
+        older, newer, alpha = alphas[index - 2], alphas[index - 1], alphas[index]
+        reach = 0.0
+        if older > newer > alpha > 0 and is_tall:  # nearing the unpenalised fit
+            reach = min((newer - alpha) / (older - newer), 1.0)
+        elif older > newer > alpha > 0:  # nearing separation, where scores go as logs
+            reach = min(np.log(newer / alpha) / np.log(older / newer), 1.0)
+        for entry in range(len(point)):
+            point[entry] = last[entry] + reach * (last[entry] - before[entry])
+        for column in range(len(work.is_awake)):
+            # The strong rule (Tibshirani et al., 2012) guesses which will enter.
+            likely = problem.factors[column] * max(2 * alpha - newer, 0.0)
+            work.is_awake[column] = work.pulls[column] >= likely
+            for entry in range(column * n_scores, (column + 1) * n_scores):
+                work.is_awake[column] |= point[entry] != 0.0
+        n_sweeps = _solve(problem, work, alpha, point, n_sweeps <= 1)
+        converged &= n_sweeps < MAX_SWEEPS
+        for score in range(n_scores):
+            _copy(work.residuals[score], residuals[index, score])
+    return converged
+
+
+@finite_kernel
+def _solve(
+    problem: Problem, work: Work, alpha: float, point: Array, may_be_optimal: bool
+) -> int:
+    """Improve a point in place until it is optimal; return the number of sweeps.
+
+    Its residuals are left in `work`.
+    """
+    start, n_remembered, nearly = work.start, 0, 1.0
+    objective = _evaluate(problem, work, alpha, point)
+    for n_sweeps in range(MAX_SWEEPS):
+        if n_sweeps % PATIENCE == 0:
+            if n_sweeps:
+                objective = _follow_drift(problem, work, alpha, point, objective)
+                may_be_optimal, n_remembered, nearly = False, 0, 1.0
+            _copy(point, work.anchor)
+        if may_be_optimal and n_sweeps > PATIENCE // 2:
+            objective = _refresh(problem, work, alpha, point)
+        if may_be_optimal and _is_optimal(problem, work, alpha, point):
+            return n_sweeps
+        if may_be_optimal and n_sweeps:  # many small steps had added up
+            nearly *= 0.7
+        _copy(point, start)
+        allowed = objective * (1.0 + 1e-13)
+        # A sweep removes most of the gradient that it meets.
+        may_be_optimal = _sweep(problem, work, alpha, point) < nearly
+        slot = n_remembered % MEMORY
+        n_remembered += 1
+        if not may_be_optimal:  # a mixture would blur the exact zeros
+            _extrapolate(work, slot, min(n_remembered, MEMORY), point)
+        objective = _evaluate(problem, work, alpha, point)
+        if objective > allowed and n_remembered > 1 and not may_be_optimal:
+            # The mixture took a coefficient through zero; a part of the way may do.
+            objective = _retreat(
+                problem, work, alpha, point, work.results[slot], allowed
+            )
+            n_remembered = 0
+        if objective > allowed:  # the expansion was too bold
+            objective = _retreat(problem, work, alpha, point, start, allowed)
+            n_remembered = 0
+        if may_be_optimal:
+            n_remembered = max(n_remembered - 1, 0)
+    return MAX_SWEEPS
+
+
+@finite_kernel
+def _follow_drift(
+    problem: Problem, work: Work, alpha: float, point: Array, objective: float
+) -> float:
+    """Go on the way that the sweeps went, in doubling steps; return the objective.
+
+    Between near-copies, weight passes at a steady crawl that no mixture can speed up.
+    """
+    anchor, last = work.anchor, work.start
+    for _ in range(30):
+        _copy(point, last)
+        for entry in range(len(point)):
+            point[entry] += point[entry] - anchor[entry]
+        trial = _evaluate(problem, work, alpha, point)
+        if trial >= objective:
+            _copy(last, point)
+            break
+        objective = trial
+    return _refresh(problem, work, alpha, point)
+
+
+@finite_kernel
+def _refresh(problem: Problem, work: Work, alpha: float, point: Array) -> float:
+    """Evaluate with scores computed afresh, since extrapolating magnifies rounding."""
+    columns, (n_scores, n_rows) = problem.columns, problem.members.shape
+    for score in range(n_scores):
+        scores = point[n_scores * len(columns) + score * n_rows :]
+        for row in range(n_rows):
+            scores[row] = 0.0
+        for column in range(len(columns)):
+            coef = point[column * n_scores + score]
+            if coef != 0.0:
+                for row in range(n_rows):
+                    scores[row] += coef * columns[column, row]
+    return _evaluate(problem, work, alpha, point)
+
+
+@finite_kernel
+def _retreat(
+    problem: Problem,
+    work: Work,
+    alpha: float,
+    point: Array,
+    base: Array,
+    allowed: float,
+) -> float:
+    """Move a point towards another until its objective is allowed; return that."""
+    for _ in range(20):
+        for entry in range(len(point)):
+            point[entry] = base[entry] + (point[entry] - base[entry]) / 3
+        objective = _evaluate(problem, work, alpha, point)
+        if objective <= allowed:
+            break
+    return objective
+
+
+@finite_kernel
+def _evaluate(problem: Problem, work: Work, alpha: float, point: Array) -> float:
+    """Return the objective, and store the loss's derivatives in each score."""
+    members, weights, probabilities = (
+        problem.members,
+        problem.weights,
+        work.probabilities,
+    )
+    n_scores, n_rows = members.shape
+    scores = point[n_scores * len(problem.columns) :]
+    objective = 0.0
+    if n_scores == 1:
+        for row in range(n_rows):
+            odds = _decay(abs(scores[row]))
+            probabilities[0, row] = (1.0 if scores[row] > 0 else odds) / (1.0 + odds)
+            margin = max(scores[row], 0.0) - members[0, row] * scores[row]
+            objective += weights[row] * (margin + _log1p(odds))
+    for row in range(n_rows if n_scores > 1 else 0):
+        best, others, own = 0, 0.0, 0.0
+        for score in range(n_scores):
+            if scores[score * n_rows + row] > scores[best * n_rows + row]:
+                best = score
+        for score in range(n_scores):
+            below = scores[score * n_rows + row] - scores[best * n_rows + row]
+            probabilities[score, row] = np.exp(below)
+            others += probabilities[score, row] * (score != best)
+            own += members[score, row] * below
+        for score in range(n_scores):
+            probabilities[score, row] /= 1.0 + others
+        objective += weights[row] * (np.log1p(others) - own)
+    for score in range(n_scores):
+        for row in range(n_rows):
+            chance = probabilities[score, row]
+            work.residuals[score, row] = weights[row] * (members[score, row] - chance)
+            work.curvatures[score, row] = weights[row] * max(
+                chance * (1.0 - chance), LEAST_CURVATURE
+            )
+    for column in range(len(problem.columns)):
+        if work.is_awake[column] and problem.factors[column]:
+            squares = 0.0
+            for entry in range(column * n_scores, (column + 1) * n_scores):
+                squares += point[entry] ** 2
+            objective += alpha * problem.factors[column] * np.sqrt(squares)
+    return objective
+
+
+@finite_kernel
+def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
+    """Update each column that is awake; return the worst gradient, in tolerances."""
+    columns, step, mixed = problem.columns, work.step, work.mixed
+    residuals, curvatures, probabilities = (
+        work.residuals,
+        work.curvatures,
+        work.probabilities,
+    )
+    n_scores, n_rows = residuals.shape
+    scores, worst = point[n_scores * len(columns) :].reshape(n_scores, n_rows), 0.0
+    is_awake, factors, tolerances = work.is_awake, problem.factors, problem.tolerances
+    for column in range(len(columns)):
+        if not is_awake[column]:
+            continue
+        first, curvature = column * n_scores, 1e-300
+        for score in range(n_scores):
+            pull = bend = 0.0
+            for row in range(n_rows):
+                pull += columns[column, row] * residuals[score, row]
+                bend += columns[column, row] ** 2 * curvatures[score, row]
+            step[score], curvature = pull, max(curvature, bend)
+        if n_scores > 1:  # classes trade probability, which adds to the curvature
+            curvature *= n_scores / (n_scores - 1)
+        squares = moved = 0.0
+        for score in range(n_scores):
+            step[score] += curvature * point[first + score]
+            squares += step[score] ** 2
+        length, threshold = np.sqrt(squares), alpha * factors[column]
+        shrink = (
+            (1.0 - threshold / length) / curvature
+            if length > threshold * (1 + 1e-9)
+            else 0.0
+        )
+        for score in range(n_scores):
+            coef = shrink * step[score]
+            step[score], point[first + score] = coef - point[first + score], coef
+            moved += step[score] ** 2
+        if not moved:
+            continue
+        worst = max(worst, curvature * np.sqrt(moved) / tolerances[column])
+
+        if n_scores == 1:
+            change = step[0]
+            for row in range(n_rows):
+                scores[0, row] += change * columns[column, row]
+                residuals[0, row] -= change * columns[column, row] * curvatures[0, row]
+            continue
+        for row in range(n_rows):
+            mixed[row] = 0.0
+        for score in range(n_scores):
+            for row in range(n_rows):
+                mixed[row] += step[score] * probabilities[score, row]
+        for score in range(n_scores):
+            change = step[score]
+            for row in range(n_rows):
+                scores[score, row] += change * columns[column, row]
+                pull = (
+                    columns[column, row]
+                    * problem.weights[row]
+                    * probabilities[score, row]
+                )
+                residuals[score, row] -= pull * (change - mixed[row])
+    return worst
+
+
+@finite_kernel
+def _extrapolate(work: Work, slot: int, count: int, point: Array) -> None:
+    """Remember a sweep, and mix the remembered results so that their moves cancel."""
+    moves, system, mixture = work.moves, work.system, work.mixture
+    _copy(point, work.results[slot])
+    for entry in range(moves.shape[1]):
+        moves[slot, entry] = point[entry] - work.start[entry]
+    for other in range(count):
+        total = 0.0
+        for entry in range(moves.shape[1]):
+            total += moves[slot, entry] * moves[other, entry]
+        work.overlaps[slot, other] = work.overlaps[other, slot] = total
+    if count == 1:
+        return
+    for row in range(count):  # solve overlaps @ mixture = 1, by elimination
+        _copy(work.overlaps[row], system[row])
+        system[row, row] = system[row, row] * (1.0 + 1e-9) + 1e-200
+        mixture[row] = 1.0
+    for pivot in range(count):
+        for row in range(count):
+            if row != pivot:
+                factor = system[row, pivot] / system[pivot, pivot]
+                mixture[row] -= factor * mixture[pivot]
+                for other in range(pivot, count):
+                    system[row, other] -= factor * system[pivot, other]
+    total = 0.0
+    for row in range(count):
+        mixture[row] /= system[row, row]
+        total += mixture[row]
+    for other in range(count):
+        share = mixture[other] / total
+        if other != slot:
+            for entry in range(len(point)):
+                point[entry] += share * (
+                    work.results[other, entry] - work.results[slot, entry]
+                )
+
+
+@finite_kernel
+def _is_optimal(problem: Problem, work: Work, alpha: float, point: Array) -> bool:
+    """Check every column's gradient, and wake the columns that should enter."""
+    columns, (n_scores, n_rows) = problem.columns, work.residuals.shape
+    is_optimal = True
+    for column in range(len(columns)):
+        first, threshold = column * n_scores, alpha * problem.factors[column]
+        size = excess = squares = 0.0
+        for score in range(n_scores):
+            size += point[first + score] ** 2
+        for score in range(n_scores):
+            pull = 0.0
+            for row in range(n_rows):
+                pull += columns[column, row] * work.residuals[score, row]
+            wanted = threshold * point[first + score] / np.sqrt(size) if size else 0.0
+            squares, excess = squares + pull**2, excess + (pull - wanted) ** 2
+        work.pulls[column] = np.sqrt(squares)
+        if np.sqrt(excess) > problem.tolerances[column] + (0.0 if size else threshold):
+            work.is_awake[column], is_optimal = True, False
+    return is_optimal
+
+
+# The library's exp and log1p are calls, which keep a loop from being vectorised.
+
+
+@finite_kernel
+def _decay(x: float) -> float:
+    """Return ``exp(-x)`` for x from zero, as the 64th power of a Taylor series."""
+    value, part = 1.0, min(x, 40.0) / 64
+    for term in range(14, 0, -1):
+        value = 1.0 - value * part * (1.0 / term)
+    for _ in range(6):
+        value *= value
+    return value
+
+
+@finite_kernel
+def _log1p(x: float) -> float:
+    """Return ``log(1 + x)`` for x from zero to one, by the series of artanh."""
+    ratio, value = x / (2.0 + x), 0.0
+    for term in range(29, 0, -2):
+        value = value * ratio * ratio + 1.0 / term
+    return 2.0 * ratio * value
+
+
+@finite_kernel
+def _copy(source: Array, target: Array) -> None:
+    for entry in range(len(source)):
+        target[entry] = source[entry]

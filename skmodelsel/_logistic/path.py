@@ -1,0 +1,210 @@
+"""The logistic lasso as a kind of path."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from scipy.special import log_softmax
+from sklearn.utils import check_scalar
+
+from skmodelsel._data.design import dense_part
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.scaling import Scaling, centred_design
+from skmodelsel._data.training import TrainingSet
+from skmodelsel._logistic.tracer import LogisticTracer, least_alpha_ratio
+from skmodelsel._paths.error_curve import ErrorCurve
+from skmodelsel._paths.interface import Extent
+from skmodelsel._paths.linear import LogisticModel
+from skmodelsel._tasks import Runner
+from skmodelsel._types import Array, Table
+
+# Alphas lie on one lattice whatever the rows, so that all folds share them.
+ALPHAS_PER_DECADE = 25
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticPath:
+    """Models at a grid of alphas. It answers `Path`; a position is minus alpha."""
+
+    name: ClassVar[str] = "lasso path"
+
+    knots: Array
+    features: Array
+    values: Array  # by knot, feature and score, on the scaled columns
+    intercepts: Array
+    is_used: Array  # by knot and feature
+    feature_means: Array
+    feature_scales: Array
+    l1_norms: Array
+    deviances: Array
+    classes: Array  # the label behind each score, or the two in order
+    n_usable: int
+    is_complete: bool
+
+    @property
+    def sizes(self) -> Array:
+        """The increasing numbers of features that set a new record."""
+        return np.unique(np.maximum.accumulate(self.is_used.sum(axis=1)))
+
+    def first_reaching(self, sizes: Array) -> Array:
+        """Return the least shrunk knot of the first model with at least each size."""
+        counts = np.maximum.accumulate(self.is_used.sum(axis=1))
+        reached = counts[counts.searchsorted(sizes).clip(0, len(counts) - 1)]
+        is_candidate = self.is_used.sum(axis=1) == counts
+        last = counts[is_candidate].searchsorted(reached, "right") - 1
+        positions: Array = self.knots[is_candidate][last]
+        return positions
+
+    def n_features(self, positions: Array) -> Array:
+        """Count the features in use."""
+        counts: Array = self.is_used.sum(axis=1)[self._rows(positions)]
+        return counts
+
+    def dof(self, positions: Array) -> Array:
+        """Count the free coefficients; those of one feature add up to zero."""
+        return self.n_features(positions) * (len(self.classes) - 1)
+
+    def deviance(self, positions: Array) -> Array:
+        """Return twice the summed log-loss."""
+        return self.deviances.take(self._rows(positions))
+
+    def describe(self, positions: Array) -> Table:
+        """Return alpha, and the norm that it multiplies."""
+        return {
+            "alpha": np.abs(positions),
+            "l1_norm": self.l1_norms[self._rows(positions)],
+        }
+
+    def supports(self, positions: Array) -> tuple[Array, Array]:
+        """Return the features used at any of the positions, and a mask row for each."""
+        masks = self.is_used[self._rows(positions)]
+        return self.features[masks.any(axis=0)], masks.compress(
+            masks.any(axis=0), axis=1
+        )
+
+    def model(self, position: float) -> LogisticModel:
+        """Return one model, in the input's units and with its classes sorted."""
+        row = self._rows(np.array(position))
+        used, order = self.is_used[row], self.classes.argsort()
+        coef = self.values[row, used].T / self.feature_scales[used]
+        intercept = self.intercepts[row] - coef @ self.feature_means[used]
+        if len(coef) > 1:
+            coef, intercept = coef[order], intercept[order] - intercept.mean()
+        return LogisticModel(self.features[used], coef, intercept, self.classes[order])
+
+    def coefficient_curves(self, positions: Array) -> tuple[Array, Array]:
+        """Return the feature and the scaled values of each coefficient that enters."""
+        values = self.values[self._rows(positions)]
+        return self.features.repeat(values.shape[2]), values.reshape(len(values), -1).T
+
+    def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
+        """Return the log-loss of the predictions for some rows."""
+        held_out = dense_part(data.X, rows, self.features) - self.feature_means
+        scores = np.tensordot(self.values, held_out / self.feature_scales, axes=(1, 1))
+        losses = _log_losses(scores + self.intercepts[..., None], data, rows)
+        return ErrorCurve(self.knots, losses, np.zeros(len(losses) - 1))
+
+    def _rows(self, positions: Array) -> Array:
+        rows: Array = (self.knots.searchsorted(positions, "right") - 1).clip(0)
+        return rows
+
+
+class Progress(NamedTuple):
+    """What is needed to carry on tracing."""
+
+    tracer: LogisticTracer
+    scaling: Scaling
+    alphas: Array
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticBuilder:
+    """Traces the logistic lasso; with more than two classes, by groups."""
+
+    is_least_squares: ClassVar[bool] = False
+
+    standardize: bool
+    factors: Array
+
+    @classmethod
+    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
+        """Take and check those of an estimator's parameters that concern the path."""
+        check_scalar(parameters["standardize"], "standardize", (bool, np.bool_))
+        factors = read_penalty_factors(
+            parameters["penalty_factors"], data.X.shape, data.names
+        )
+        return cls(
+            parameters["standardize"],
+            np.ones(data.X.shape[1]) if factors is None else factors,
+        )
+
+    def trace(
+        self,
+        data: TrainingSet,
+        rows: Array | None,
+        extent: Extent,
+        progress: Progress | None,
+        runner: Runner,
+    ) -> tuple[LogisticPath, Progress]:
+        """Return the path of some rows, or all, and the progress to resume it from."""
+        tracer, scaling, alphas = progress = progress or self._start(data, rows)
+        while not tracer.alphas or (
+            len(tracer.alphas) < len(alphas)
+            and -tracer.alphas[-1] < extent.position
+            and tracer.n_features <= extent.size
+        ):
+            tracer.advance(alphas[len(tracer.alphas) :])
+        features, values, intercepts = tracer.coefficients()
+        lengths, responses = (
+            np.sqrt(np.square(values).sum(axis=2)),
+            data.target.responses,
+        )
+        first_rows = (
+            responses.argmax(axis=1)
+            if len(responses) > 1
+            else [responses.argmin(), responses.argmax()]
+        )
+        path = LogisticPath(
+            knots=-alphas[: len(values)],
+            features=features,
+            values=values,
+            intercepts=intercepts,
+            is_used=(lengths > 0) | (self.factors[features] == 0),
+            feature_means=scaling.mean[features],
+            feature_scales=scaling.scale[features],
+            l1_norms=lengths @ self.factors[features],
+            deviances=2 * _log_losses(tracer.scores(), data, None)
+            if rows is None
+            else np.empty(0),
+            classes=data.target.labels[first_rows],
+            n_usable=int(np.sum(scaling.varies & np.isfinite(self.factors))),
+            is_complete=len(values) == len(alphas),
+        )
+        return path, progress
+
+    def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
+        design, scaling = centred_design(
+            data.X, rows, self.standardize, data.weights_or_none(rows)
+        )
+        members = 1.0 * (
+            data.target.responses[:, slice(None) if rows is None else rows] > 0
+        )
+        tracer = LogisticTracer(design, members, data.weights_of(rows), self.factors)
+        alphas = np.zeros(1)
+        if tracer.first_alpha:
+            top = np.ceil(ALPHAS_PER_DECADE * np.log10(tracer.first_alpha))
+            count = 1 - ALPHAS_PER_DECADE * np.log10(least_alpha_ratio(data.X.shape))
+            alphas = 10 ** ((top - np.arange(round(count))) / ALPHAS_PER_DECADE)
+        return Progress(tracer, scaling, alphas)
+
+
+def _log_losses(scores: Array, data: TrainingSet, rows: Array | None) -> Array:
+    """Add up the losses of scores that are given by knot, score and row."""
+    responses = data.target.responses[:, slice(None) if rows is None else rows]
+    if len(responses) == 1:
+        margins = responses[0] * scores[:, 0]
+        losses = np.log1p(np.exp(-np.abs(margins))) - margins.clip(max=0)
+    else:
+        losses = -np.sum(log_softmax(scores, axis=1) * (responses > 0), axis=1)
+    total: Array = losses @ data.weights_of(rows)
+    return total

@@ -1,0 +1,186 @@
+"""Solving a batch of alphas on likely columns, and checking it against all at once."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from skmodelsel._data.design import Design
+from skmodelsel._logistic.descent import Problem, Work, follow
+from skmodelsel._tasks import stop_if_abandoned
+from skmodelsel._types import Array
+
+TOLERANCE = 9e-6  # of the optimality conditions, as a share of the first alpha
+FINEST = 1e-12  # as a share of a column's size; rounding allows no better
+ALPHAS_PER_BATCH = 12
+N_CANDIDATES = 60  # beyond the support, and half as many again as that holds
+FEW_COLUMNS = 256
+
+
+def least_alpha_ratio(shape: tuple[int, ...]) -> float:
+    """Return how far below its first alpha a path ends by default, as in glmnet."""
+    return 1e-2 if shape[0] < shape[1] else 1e-4
+
+
+class LogisticTracer:
+    """One path under way, on centred columns.
+
+    Coefficients have a row for the intercept and then one for each working column.
+    """
+
+    def __init__(
+        self, design: Design, members: Array, weights: Array, factors: Array
+    ) -> None:
+        self._design, self._factors = design, factors
+        self._members, self._weights = (
+            np.ascontiguousarray(members),
+            weights / weights.sum(),
+        )
+        self._stretch = np.divide(
+            1, factors, out=np.zeros(len(factors)), where=factors > 0
+        )
+        self._has_factors = bool((factors != 1).any())
+        self._least_stretch = self._stretch.min(where=self._stretch > 0, initial=1.0)
+        self.free = (factors == 0).nonzero()[0]
+        self.alphas: list[float] = []
+        # For each batch: its columns, and by alpha their coefficients and the scores.
+        self._batches: list[tuple[Array, Array, Array]] = []
+
+        # The model without penalised columns gives the first alpha.
+        self._columns = self.free
+        size = len(members) * (1 + len(self.free) + len(self._weights))
+        self._points, self._last_alphas = np.zeros((2, size)), [0.0, 0.0]
+        self._prepared: tuple[Problem, Work] | None = None
+        self._keeps_all, self._tolerance = False, 0.0
+        points, residuals = self._solve(np.zeros(1))
+        self._points[:] = points[0]
+        [self._urgency] = self._gradients(residuals) * self._stretch
+        top = self._urgency.argmax()
+        noise = (
+            1e3 * FINEST * design.vectors(np.array([top])).std() * self._stretch[top]
+        )
+        self.first_alpha = float(self._urgency[top] * (self._urgency[top] > noise))
+        self._tolerance, self._prepared = TOLERANCE * self.first_alpha, None
+
+    @property
+    def n_features(self) -> int:
+        """The size of the latest model."""
+        return int(self._coefs(self._points[-1])[1:].any(axis=1).sum())
+
+    def advance(self, alphas: Array) -> None:
+        """Solve the first few of some decreasing alphas, or get nearer to that."""
+        stop_if_abandoned()
+        alphas = alphas[:ALPHAS_PER_BATCH]
+        self._admit()
+        points, residuals = self._solve(alphas)
+        n_valid = len(alphas)
+        if len(self._columns) < len(self._factors):
+            gradients = self._gradients(residuals)
+            self._urgency = gradients[-1] * self._stretch
+            gradients[:, self._columns] = 0.0
+            if self._has_factors:
+                gradients *= self._stretch
+            limits = alphas + self._tolerance * self._least_stretch
+            n_valid = int(np.append(gradients.max(axis=1) <= limits, False).argmin())
+            if n_valid < len(alphas):
+                self._urgency[gradients[n_valid] > limits[n_valid]] += self.first_alpha
+        self._keeps_all = n_valid < len(alphas)
+        valid = points[:n_valid].reshape(n_valid, self._points.shape[1])
+        coefs, scores = np.split(valid, [self._coefs(points[0]).size], axis=1)
+        coefs = coefs.reshape(n_valid, *self._coefs(points[0]).shape)
+        self._batches.append((self._columns, coefs, scores))
+        self.alphas += alphas[:n_valid].tolist()
+        self._points = np.vstack([self._points, points[:n_valid]])[-2:]
+        self._last_alphas = [0.0, 0.0, *self.alphas[-2:]][-2:]
+
+    def coefficients(self) -> tuple[Array, Array, Array]:
+        """Return the features that enter, their values by alpha, and the intercepts."""
+        masks = [np.any(coefs[:, 1:], axis=(0, 2)) for _, coefs, _ in self._batches]
+        used = [
+            batch[0][mask] for batch, mask in zip(self._batches, masks, strict=True)
+        ]
+        features, start = np.unique(np.concatenate([self.free, *used])), 0
+        values = np.zeros((len(self.alphas), len(features), len(self._members)))
+        for (_, coefs, _), mask, columns in zip(
+            self._batches, masks, used, strict=True
+        ):
+            rows, start = slice(start, start + len(coefs)), start + len(coefs)
+            values[rows, features.searchsorted(columns)] = coefs[:, 1:][:, mask]
+        return (
+            features,
+            values,
+            np.vstack([coefs[:, 0] for _, coefs, _ in self._batches]),
+        )
+
+    def scores(self) -> Array:
+        """Return the fitted scores, by alpha, score and row."""
+        scores = np.vstack([scores for *_, scores in self._batches])
+        return scores.reshape(-1, *self._members.shape)
+
+    def _coefs(self, point: Array) -> Array:
+        n_scores = len(self._members)
+        return point[: n_scores * (1 + len(self._columns))].reshape(-1, n_scores)
+
+    def _admit(self) -> None:
+        """Keep the support, and bring in the columns that are nearest to entering."""
+        old, n_columns = self._columns, len(self._factors)
+        if len(old) == n_columns:
+            return
+        coefs = np.array([self._coefs(point) for point in self._points])
+        is_kept = coefs[:, 1:].any(axis=(0, 2)) | (self._factors[old] == 0)
+        count = N_CANDIDATES + is_kept.sum() // 2
+        # After a miss nothing leaves: a set that only grows must succeed in the end.
+        wanted = np.zeros(n_columns, dtype=np.bool_)
+        wanted[old[is_kept | self._keeps_all]] = True
+        if n_columns <= max(FEW_COLUMNS, count):
+            wanted[:] = True
+        else:
+            urgency = np.where(wanted, -np.inf, self._urgency)
+            wanted[urgency.argpartition(-count)[-count:]] = True
+        self._columns = (wanted & np.isfinite(self._factors)).nonzero()[0]
+        self._prepared = None
+        moved = np.zeros((2, 1 + len(self._columns), len(self._members)))
+        moved[:, 0] = coefs[:, 0]
+        moved[:, 1 + self._columns.searchsorted(old[is_kept])] = coefs[:, 1:][
+            :, is_kept
+        ]
+        self._points = np.hstack(
+            [moved.reshape(2, -1), self._points[:, coefs[0].size :]]
+        )
+
+    def _solve(self, alphas: Array) -> tuple[Array, Array]:
+        """Return the points and residuals at some alphas, on the present columns."""
+        problem, work = self._prepared or self._prepare()
+        points = np.empty((2 + len(alphas), self._points.shape[1]))
+        points[:2] = self._points
+        residuals = np.empty((len(points), *self._members.shape))
+        steps = np.append(self._last_alphas, alphas)
+        if not follow(problem, work, steps, points, residuals):
+            message = f"The logistic lasso did not converge at alpha={alphas[-1]:.3g}."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return points[2:], residuals[2:]
+
+    def _prepare(self) -> tuple[Problem, Work]:
+        vectors = np.empty((1 + len(self._columns), len(self._weights)))
+        vectors[0], vectors[1:] = (
+            1.0,
+            self._design.vectors(self._columns),
+        )
+        # A gradient is in its column's units, which bound its tolerance.
+        sizes = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) / len(self._weights))
+        tolerances = (
+            np.clip(self._tolerance, FINEST * sizes, TOLERANCE * sizes) + 1e-300
+        )
+        factors = np.append(0.0, self._factors[self._columns])
+        problem = Problem(vectors, factors, tolerances, self._members, self._weights)
+        self._prepared = problem, Work.allocate(problem)
+        return self._prepared
+
+    def _gradients(self, residuals: Array) -> Array:
+        """Return the size of each column's gradient, for each set of residuals."""
+        products = self._design.products(residuals.reshape(-1, residuals.shape[2]))
+        if residuals.shape[1] == 1:
+            return np.abs(products, out=products)
+        products = products.reshape(*residuals.shape[:2], -1)
+        sizes: Array = np.sqrt(np.einsum("ijk,ijk->ik", products, products))
+        return sizes
