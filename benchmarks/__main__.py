@@ -8,15 +8,24 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-SYNTHETIC = ["path", "selection", "wavelets", "polynomials", "coverage", "scale"]
-REAL = ["signals", "accuracy"]
+SYNTHETIC = [
+    "path",
+    "logistic",
+    "fits",
+    "selection",
+    "wavelets",
+    "polynomials",
+    "coverage",
+    "scale",
+]
+REAL = ["signals", "accuracy", "genes"]
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument(
     "suites", nargs="*", help=f"any of {SYNTHETIC + REAL}; by default all"
 )
 parser.add_argument(
-    "--data", type=Path, help="folder with signals/, regression/ and nist/"
+    "--data", type=Path, help="folder with the real sets, in subfolders"
 )
 parser.add_argument("--resamples", type=int, help="resampled splits of each real set")
 args = parser.parse_args()

@@ -23,7 +23,15 @@ def run(args):
 
 
 def _regressions(folder, n_resamples):
-    columns = "set", "R² of cv_glmnet", *CRITERIA, "LassoCV", "PLS"
+    columns = (
+        "set",
+        "R² of cv_glmnet",
+        *CRITERIA,
+        "LassoCV",
+        "PLS",
+        "95% intervals: % covered",
+        "width over sd of y",
+    )
     header("Wide regression: test error over cv_glmnet's", *columns)
     components = {"n_components": range(1, 16)}
     models = [
@@ -32,13 +40,21 @@ def _regressions(folder, n_resamples):
         GridSearchCV(PLSRegression(), components, scoring="neg_mean_squared_error"),
     ]
     for name, splits in resampled_sets(folder, n_resamples, stratify=False):
-        errors = []
+        errors, intervals = [], []
         for X, X_test, y, y_test in splits:
             peer = cv_glmnet(X, y, nfolds=5, seed=0).predict(X_test, s="lambda.min")
             guesses = [np.ravel(peer), *(m.fit(X, y).predict(X_test) for m in models)]
             errors.append([*np.mean((guesses - y_test) ** 2, axis=1), y_test.var()])
+            low, high = models[0].predict_interval(X_test).T
+            covered = np.mean((low <= y_test) & (y_test <= high))
+            intervals.append([100 * covered, (high - low)[0] / y.std()])
         peer, *ours, variance = np.mean(errors, axis=0)
-        row(name, f"{1 - peer / variance:.3f}", *(f"{e / peer:.2f}" for e in ours))
+        row(
+            name,
+            f"{1 - peer / variance:.3f}",
+            *(f"{e / peer:.2f}" for e in ours),
+            *(f"{m:.3g}" for m in np.mean(intervals, axis=0)),
+        )
 
 
 def _nist(folder):

@@ -16,14 +16,14 @@ class Peer:
     agrees: Callable | None = None
 
 
-def best_times(calls, seconds=0.4):
+def best_times(calls, seconds=0.4, turns=3):
     """Return each call's result and least time. They take turns, to share drift."""
     results, times = [None] * len(calls), [math.inf] * len(calls)
-    for turn in range(3):
+    for turn in range(turns):
         for index, call in enumerate(calls):
             if turn and index and times[index] > 5:
                 continue
-            deadline = time.perf_counter() + seconds / 3
+            deadline = time.perf_counter() + seconds / turns
             while True:
                 start = time.perf_counter()
                 results[index] = call()

@@ -1,0 +1,27 @@
+"""`logistic_lasso_path` beside glmnet, on the same 100 alphas."""
+
+import numpy as np
+from glmnetrs import glmnet
+
+from benchmarks.problems import regression
+from benchmarks.timing import Peer, race, race_header
+from skmodelsel import logistic_lasso_path
+
+
+def run(args):
+    race_header("The logistic path")
+    for shape in [(200, 20_000), (5000, 200), (1000, 5000), (300, 300)]:
+        X, y = regression(*shape)
+        race_path("logistic path, {} x {}".format(*shape), X, (y > 0).astype(int))
+
+
+def race_path(case, X, y):
+    fortran, alphas = np.asfortranarray(X), logistic_lasso_path(X, y).alphas
+
+    def agrees(path, fit):
+        return np.allclose(path.coefs[:, 20], fit.beta[:, 20], atol=0.02)
+
+    def by_glmnet():
+        return glmnet(fortran, y, family="binomial", lambda_=alphas, standardize=False)
+
+    race(case, lambda: logistic_lasso_path(X, y), Peer("glmnet", by_glmnet, agrees))
