@@ -44,8 +44,10 @@ class SizeBounds(NamedTuple):
             # A path that holds every column can still go on.
             extent = Extent(size if size < largest else self.most)
             yield extent
+            if not could_win or size == largest:
+                return
             path = study.path(extent)
-            if not could_win or (path.is_complete and path.sizes[-1] <= size):
+            if path.is_complete and path.sizes[-1] <= size:
                 return
             # Knots cost most, and crowd most, as the model nears the number of rows.
             step = min((growth - 1) * size, max(study.data.X.shape[0] / 8, 2 * first))

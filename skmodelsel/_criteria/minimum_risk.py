@@ -11,6 +11,7 @@ from skmodelsel._criteria.formulas import best_index
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Batch, Study
+from skmodelsel._paths.interface import Extent
 from skmodelsel._types import Array
 
 # A round has a fixed cost for each fold, and no size is measured twice.
@@ -29,7 +30,9 @@ def choose(study: Study, settings: Settings) -> Choice:
     for extent in bounds.rounds(
         study, table.could_win if may_stop else None, FIRST_ROUND, GROWTH
     ):
-        path, batches = study.paths(extent, folds if settings.refit_path else [])
+        # The first model with every column is the last that MIN needs.
+        needed = Extent(min(extent.size, study.data.X.shape[1] - 1))
+        path, batches = study.paths(needed, folds if settings.refit_path else [])
         if not settings.refit_path:
             batches = iter([[(fold, path) for fold in folds]])
         sizes = path.sizes[(bounds.least <= path.sizes) & (path.sizes <= extent.size)]

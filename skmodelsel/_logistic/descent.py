@@ -132,7 +132,7 @@ def _solve(
         if may_be_optimal and n_sweeps:  # many small steps had added up
             nearly *= 0.7
         _copy(point, start)
-        allowed = objective * (1.0 + 1e-13)
+        allowed = objective * (1.0 + 1e-11)  # as rounding may
         # A sweep removes most of the gradient that it meets.
         may_be_optimal = _sweep(problem, work, alpha, point) < nearly
         slot = n_remembered % MEMORY
