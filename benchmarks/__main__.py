@@ -30,7 +30,7 @@ parser.add_argument(
 parser.add_argument("--resamples", type=int, help="resampled splits of each real set")
 args = parser.parse_args()
 available = SYNTHETIC + (REAL if args.data else [])
-if unknown := set(args.suites) - set(available):
+if unknown := set(args.suites) - {*available, "adelie_path"}:
     parser.error(f"{sorted(unknown)} is not among {available}; {REAL} need --data")
 
 # Before any BLAS loads: one thread, and its own choice of kernel for this processor.

@@ -48,9 +48,11 @@ class Columns:
         """Whether to screen, or else to pay for the whole Gram matrix.
 
         A path on tall data that has come a good way is likely to take in the rest.
+        On square data it must have come most of the way.
         """
         n_samples, n_features = self.design.shape
-        is_far_along = n_features <= min(n_samples, 8 * n_active)
+        reach = 8 if n_samples >= 2 * n_features else 1.5
+        is_far_along = n_features <= min(n_samples, reach * n_active)
         return n_features > FEW_COLUMNS and not is_far_along
 
     def correlations(self, residuals: Array, indices: Array) -> Array:
