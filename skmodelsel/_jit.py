@@ -5,10 +5,15 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 
 from skmodelsel._types import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# What the compiler may assume, which lets loops vectorise.
+REORDERED_SUMS = {"reassoc", "contract"}
+FINITE_VALUES = REORDERED_SUMS | {"nnan", "nsz"}
 
 
 def kernel(function: Function, *, liberties: Collection[str] = ()) -> Function:
@@ -17,7 +22,7 @@ def kernel(function: Function, *, liberties: Collection[str] = ()) -> Function:
     The cache does not notice an edit to any other file, so a kernel takes the
     functions and tunable constants that it uses from its own, or as arguments.
     """
-    options: dict[str, Any] = {
+    options = {
         "nogil": True,
         "error_model": "numpy",
         "fastmath": set(liberties) or False,
@@ -28,14 +33,30 @@ def kernel(function: Function, *, liberties: Collection[str] = ()) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
+def inner(function: Function, *, liberties: Collection[str] = ()) -> Function:
+    """Compile a function that only kernels call, which takes half the time."""
+    register = register_jitable(error_model="numpy", fastmath=set(liberties) or False)
+    return cast(Function, register(function))
+
+
 def summing_kernel(function: Function) -> Function:
-    """Compile a kernel whose sums may be reordered, which lets them vectorise."""
-    return kernel(function, liberties={"reassoc", "contract"})
+    """Compile a kernel whose sums may be reordered."""
+    return kernel(function, liberties=REORDERED_SUMS)
+
+
+def summing_inner(function: Function) -> Function:
+    """Compile an inner function whose sums may be reordered."""
+    return inner(function, liberties=REORDERED_SUMS)
 
 
 def finite_kernel(function: Function) -> Function:
-    """Compile a summing kernel that never meets NaN, so that extremes vectorise too."""
-    return kernel(function, liberties={"reassoc", "contract", "nnan", "nsz"})
+    """Compile a summing kernel that never meets NaN."""
+    return kernel(function, liberties=FINITE_VALUES)
+
+
+def finite_inner(function: Function) -> Function:
+    """Compile a summing inner function that never meets NaN."""
+    return inner(function, liberties=FINITE_VALUES)
 
 
 def kernel_input(array: Array) -> Array:

@@ -95,7 +95,8 @@ def test_kernels_import_nothing_that_their_cache_would_freeze():
         }
         for node in tree.body:
             if any(
-                "kernel" in ast.dump(d) for d in getattr(node, "decorator_list", [])
+                re.search("kernel|inner", ast.dump(d))
+                for d in getattr(node, "decorator_list", [])
             ):
                 n_kernels += 1
                 parts = [part for line in node.body for part in ast.walk(line)]

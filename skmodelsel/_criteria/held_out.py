@@ -11,7 +11,8 @@ from skmodelsel._paths.error_curve import ErrorCurve, add_curves
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
-# Paths this short cost little, and on spectra their error can fall again late.
+# Paths up to twice this long are traced whole: they cost less than rounds do, and on
+# spectra their error can fall again late.
 FIRST_ROUND = 64
 # An error that is this many times 1 / sqrt(n) above its least, or about one standard
 # error, is overfitting, which more features only make worse.
@@ -36,7 +37,7 @@ def held_out_errors(
     def could_win(sizes: Array) -> Array:
         return np.full(len(sizes), not _has_risen(study, found[-1], bounds))
 
-    if early_stopping:
+    if early_stopping and min(study.data.X.shape) > 2 * FIRST_ROUND:
         for extent in bounds.rounds(study, could_win, FIRST_ROUND):
             found[:] = [_measure(study, folds, extent)]
         if (

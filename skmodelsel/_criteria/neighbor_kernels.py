@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._jit import kernel
+from skmodelsel._jit import inner, kernel
 from skmodelsel._types import Array
 from skmodelsel._units import EPSILON
 
@@ -90,7 +90,7 @@ def neighbor_losses(
                 step += 1
 
 
-@kernel
+@inner
 def _update(
     distances: Array, known: Array, feature: int, value: float, sign: float
 ) -> None:
@@ -98,7 +98,7 @@ def _update(
         distances[row] += sign * (known[feature, row] - value) ** 2
 
 
-@kernel
+@inner
 def _slack(squared_distance: float, error: float, residue: float) -> float:
     """Return the uncertainty of a squared distance from a row known to `error`."""
     distance = np.sqrt(abs(squared_distance))
@@ -107,7 +107,7 @@ def _slack(squared_distance: float, error: float, residue: float) -> float:
     return slack
 
 
-@kernel
+@inner
 def _gather_near(scratch: Scratch, error: float, residue: float) -> int:
     """Find the k nearest rows, and list all that may tie with them; return how many."""
     distances, nearest, near = scratch.distances, scratch.nearest, scratch.near
@@ -138,7 +138,7 @@ def _gather_near(scratch: Scratch, error: float, residue: float) -> int:
     return n_near
 
 
-@kernel
+@inner
 def _loss(
     scratch: Scratch, n_near: int, slack: float, outcomes: Array, truth: float
 ) -> float:

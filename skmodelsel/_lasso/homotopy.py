@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._jit import kernel, summing_kernel
+from skmodelsel._jit import inner, kernel, summing_inner
 from skmodelsel._types import Array
 from skmodelsel._units import EPSILON
 
@@ -90,7 +90,7 @@ def follow(
     return n_knots
 
 
-@kernel
+@inner
 def _next_event(
     state: State, n_active: int, penalty: float, noise: float
 ) -> tuple[int, float]:
@@ -142,7 +142,7 @@ def _next_event(
     return event, event_penalty
 
 
-@summing_kernel
+@summing_inner
 def _rounding_errors(state: State, penalty: float) -> tuple[float, float]:
     """Return the rounding error of the fit here, and at the far end of its line."""
     here = ahead = 0.0
@@ -152,7 +152,7 @@ def _rounding_errors(state: State, penalty: float) -> tuple[float, float]:
     return EPSILON * here, EPSILON * (here + penalty * ahead)
 
 
-@kernel
+@inner
 def _move(state: State, event: int, penalty: float, next_penalty: float) -> None:
     """Go along the line to the next knot, leaving exact zeros."""
     step = penalty - next_penalty
@@ -167,7 +167,7 @@ def _move(state: State, event: int, penalty: float, next_penalty: float) -> None
         state.coef[event] = 0.0
 
 
-@kernel
+@inner
 def _add(state: State, n_active: int, slot: int, sign: float) -> int:
     """Border the factor with a column and turn the direction; return the new count.
 
@@ -204,7 +204,7 @@ def _add(state: State, n_active: int, slot: int, sign: float) -> int:
     return n_active + 1
 
 
-@kernel
+@inner
 def _retreat(state: State, n_active: int, blocker: int) -> None:
     """Move the feasible direction towards the new one, until `blocker` stops it."""
     feasible = state.feasible
@@ -216,7 +216,7 @@ def _retreat(state: State, n_active: int, blocker: int) -> None:
         feasible[slot] = max(0.0, feasible[slot] + fraction * change)
 
 
-@kernel
+@inner
 def _drop(state: State, n_active: int, slot: int) -> int:
     """Delete a column from the factor by Givens rotations; return the new count."""
     factor, active = state.factor, state.active
@@ -241,7 +241,7 @@ def _drop(state: State, n_active: int, slot: int) -> int:
     return n_active
 
 
-@kernel
+@inner
 def _match_active_set_to_coef(state: State) -> int:
     """Make the non-zero coefficients the active set, so that any knot can resume."""
     n_active = 0
@@ -258,7 +258,7 @@ def _match_active_set_to_coef(state: State) -> int:
     return n_active
 
 
-@kernel
+@inner
 def _solve_direction(state: State, n_active: int) -> None:
     """Solve for the direction afresh, and for the slopes."""
     for row in range(n_active):
@@ -274,7 +274,7 @@ def _solve_direction(state: State, n_active: int) -> None:
 # short: starting a loop costs about as much as running it.
 
 
-@summing_kernel
+@summing_inner
 def _update_slope(state: State, n_active: int) -> None:
     """Form ``gram @ direction`` from the active rows, or the inactive if far fewer."""
     gram, slope, direction = state.gram, state.slope, state.direction
@@ -301,7 +301,7 @@ def _update_slope(state: State, n_active: int) -> None:
             slope[slot] += total + rates[2] * gram[c, slot] + rates[3] * gram[d, slot]
 
 
-@summing_kernel
+@summing_inner
 def _forward_substitute(factor: Array, vector: Array, size: int) -> None:
     """Solve ``factor.T @ x = vector`` in place."""
     for top in range(0, size, 4):
@@ -318,7 +318,7 @@ def _forward_substitute(factor: Array, vector: Array, size: int) -> None:
                 vector[later] -= known
 
 
-@summing_kernel
+@summing_inner
 def _back_substitute(factor: Array, vector: Array, size: int) -> None:
     """Solve ``factor @ x = vector`` in place."""
     for top in range((size - 1) // 4 * 4, -1, -4):
@@ -337,7 +337,7 @@ def _back_substitute(factor: Array, vector: Array, size: int) -> None:
                 vector[earlier] -= vector[row] * factor[earlier, row]
 
 
-@kernel
+@inner
 def _span(start: int, stop: int) -> range:
     """Count in unsigned integers, which need no wrap-around and so vectorise."""
     return range(np.uint64(start), np.uint64(stop))

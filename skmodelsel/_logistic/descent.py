@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._jit import finite_kernel
+from skmodelsel._jit import finite_inner, finite_kernel
 from skmodelsel._types import Array
 
 MEMORY = 10
@@ -109,7 +109,7 @@ def follow(
     return converged
 
 
-@finite_kernel
+@finite_inner
 def _solve(
     problem: Problem, work: Work, alpha: float, point: Array, may_be_optimal: bool
 ) -> int:
@@ -154,7 +154,7 @@ def _solve(
     return MAX_SWEEPS
 
 
-@finite_kernel
+@finite_inner
 def _follow_drift(
     problem: Problem, work: Work, alpha: float, point: Array, objective: float
 ) -> float:
@@ -175,7 +175,7 @@ def _follow_drift(
     return _refresh(problem, work, alpha, point)
 
 
-@finite_kernel
+@finite_inner
 def _refresh(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     """Evaluate with scores computed afresh, since extrapolating magnifies rounding."""
     columns, (n_scores, n_rows) = problem.columns, problem.members.shape
@@ -191,7 +191,7 @@ def _refresh(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     return _evaluate(problem, work, alpha, point)
 
 
-@finite_kernel
+@finite_inner
 def _retreat(
     problem: Problem,
     work: Work,
@@ -210,7 +210,7 @@ def _retreat(
     return objective
 
 
-@finite_kernel
+@finite_inner
 def _evaluate(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     """Return the objective, and store the loss's derivatives in each score."""
     members, weights, probabilities = (
@@ -256,7 +256,7 @@ def _evaluate(problem: Problem, work: Work, alpha: float, point: Array) -> float
     return objective
 
 
-@finite_kernel
+@finite_inner
 def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     """Update each column that is awake; return the worst gradient, in tolerances."""
     columns, step, mixed = problem.columns, work.step, work.mixed
@@ -322,7 +322,7 @@ def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     return worst
 
 
-@finite_kernel
+@finite_inner
 def _extrapolate(work: Work, slot: int, count: int, point: Array) -> None:
     """Remember a sweep, and mix the remembered results so that their moves cancel."""
     moves, system, mixture = work.moves, work.system, work.mixture
@@ -360,7 +360,7 @@ def _extrapolate(work: Work, slot: int, count: int, point: Array) -> None:
                 )
 
 
-@finite_kernel
+@finite_inner
 def _is_optimal(problem: Problem, work: Work, alpha: float, point: Array) -> bool:
     """Check every column's gradient, and wake the columns that should enter."""
     columns, (n_scores, n_rows) = problem.columns, work.residuals.shape
@@ -385,7 +385,7 @@ def _is_optimal(problem: Problem, work: Work, alpha: float, point: Array) -> boo
 # The library's exp and log1p are calls, which keep a loop from being vectorised.
 
 
-@finite_kernel
+@finite_inner
 def _decay(x: float) -> float:
     """Return ``exp(-x)`` for x from zero, as the 64th power of a Taylor series."""
     value, part = 1.0, min(x, 40.0) / 64
@@ -396,7 +396,7 @@ def _decay(x: float) -> float:
     return value
 
 
-@finite_kernel
+@finite_inner
 def _log1p(x: float) -> float:
     """Return ``log(1 + x)`` for x from zero to one, by the series of artanh."""
     ratio, value = x / (2.0 + x), 0.0
@@ -405,7 +405,7 @@ def _log1p(x: float) -> float:
     return 2.0 * ratio * value
 
 
-@finite_kernel
+@finite_inner
 def _copy(source: Array, target: Array) -> None:
     for entry in range(len(source)):
         target[entry] = source[entry]
