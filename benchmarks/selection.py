@@ -1,9 +1,19 @@
 """Whole fits of the lasso estimators, beside what users would write instead."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
-from sklearn.feature_selection import SelectFromModel
-from sklearn.linear_model import LassoCV, LassoLarsCV, LassoLarsIC, lars_path
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import SelectFromModel, SequentialFeatureSelector
+from sklearn.linear_model import (
+    LassoCV,
+    LassoLarsCV,
+    LassoLarsIC,
+    LinearRegression,
+    RidgeClassifier,
+    lars_path,
+)
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_validate
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -12,6 +22,7 @@ from sklearn.preprocessing import scale
 from benchmarks.problems import classification, regression
 from benchmarks.timing import Peer, race, race_header
 from skmodelsel import (
+    ForwardSelector,
     HaarWaveletTransformer,
     LassoPathRegressor,
     LassoPathSelector,
@@ -38,6 +49,26 @@ def run(args):
         _race_tall(*regression(*shape))
     _race_predict(X, y)
     _race_searches()
+    _race_others(X, y)
+
+
+def _race_others(X, y):
+    for estimator in (RidgeClassifier(), LinearDiscriminantAnalysis()):
+        quick, refitted = (
+            partial(
+                LassoPathSelector("min", estimator=each, max_features=50).fit, X, y > 0
+            )
+            for each in (estimator, make_pipeline(estimator))
+        )
+        case = f"MIN with {type(estimator).__name__}, 100 x 1024"
+        race(case, quick, Peer("refitting it", refitted))
+    X, y = regression(200, 500)
+    peer = SequentialFeatureSelector(LinearRegression(), n_features_to_select=5)
+    race(
+        "ForwardSelector, 200 x 500",
+        lambda: ForwardSelector().fit(X, y),
+        Peer("SequentialFeatureSelector to 5", lambda: peer.fit(X, y)),
+    )
 
 
 def _waves(n_samples):

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from skmodelsel._criteria.estimator_risk import EstimatorRisk, neighbors_for
+from skmodelsel._criteria.linear_risk import LinearRisk, has_closed_form
 from skmodelsel._criteria.neighbor_risk import NeighborRisk
 from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.scoring import Scoring, class_balancer, scorer_name
@@ -67,4 +68,6 @@ def risk_for(study: Study, settings: Settings) -> Risk:
         return NeighborRisk(data, int(settings.n_neighbors), balance, is_dominated)
     if estimator is None:
         estimator = neighbors_for(data.target, settings.n_neighbors)
-    return EstimatorRisk(data, estimator, scoring)
+    is_plain = settings.scoring is None and balance is None and data.weights is None
+    kind = LinearRisk if is_plain and has_closed_form(estimator) else EstimatorRisk
+    return kind(data, estimator, scoring)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LassoLars, Ridge, RidgeClassifier, lars_path
 from sklearn.metrics import balanced_accuracy_score, get_scorer, make_scorer
 from sklearn.model_selection import (
@@ -367,3 +368,18 @@ def test_many_classes_side_by_side_give_the_same_paths():
     )
     rss = bounded.results_["rss"]
     assert_allclose(rss, free.results_["rss"][: len(rss)])
+
+
+@pytest.mark.filterwarnings("ignore:Variables are collinear")
+@pytest.mark.parametrize(
+    "estimator", [Ridge(3), RidgeClassifier(), LinearDiscriminantAnalysis()], ids=repr
+)
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("p", [10, 70])
+def test_closed_forms_equal_refitting(estimator, n_classes, p):
+    X, y = classes(50, p, n_classes)
+    quick, refitted = (
+        LassoPathSelector("min", estimator=each, size_penalty=0, cv=3).fit(X + 9, y)
+        for each in (estimator, make_pipeline(estimator))
+    )
+    assert_allclose(quick.results_["risk"], refitted.results_["risk"], atol=1e-9)
