@@ -1,4 +1,4 @@
-"""The risk of a plain ridge or discriminant analysis, from one Gram matrix a fold.
+"""The risk of a plain ridge or discriminant analysis, from one Gram matrix per fold.
 
 It equals that of refitting the estimator, whose checks cost far more than its fit.
 """

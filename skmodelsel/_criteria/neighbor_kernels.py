@@ -23,7 +23,7 @@ class Scratch(NamedTuple):
     distances: Array  # squared, to each training row
     nearest: Array  # the k nearest rows, in order
     near: Array  # rows that may be among them or tie with the last
-    votes: Array  # one a class; empty for a continuous target
+    votes: Array  # one per class; empty for a continuous target
     electorates: Array  # what each class's votes are divided by
 
     @classmethod
@@ -52,7 +52,7 @@ def neighbor_losses(
 ) -> None:
     """Fill in the loss of each held-out row (`queries`) under each support (`masks`).
 
-    `known` holds the training rows, one feature a row. `changes` lists the features
+    `known` holds the training rows, one feature per row. `changes` lists the features
     that enter or leave, and where each support's share of that list starts.
     """
     changed, bounds = changes

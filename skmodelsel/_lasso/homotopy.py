@@ -37,7 +37,7 @@ NO_EVENT = -1
 
 
 class State(NamedTuple):
-    """The homotopy's arrays. Vectors hold one entry a slot of the working set."""
+    """The homotopy's arrays. Vectors hold one entry per slot of the working set."""
 
     gram: Array
     factor: Array  # upper Cholesky factor of gram[active, active]

@@ -30,7 +30,7 @@ def bound_excess(
 ) -> None:
     """Raise `worst` to a bound on how far each column passed the penalty.
 
-    `correlations` has one row a checkpoint. Where the residual strays from the line
+    `correlations` has one row per checkpoint. Where the residual strays from the line
     between two checkpoints by `bulge`, a correlation strays from its own line by at
     most ``bulge * norm`` (Cauchy-Schwarz).
     """

@@ -27,7 +27,7 @@ class Batch(NamedTuple):
 
     penalties: Array
     columns: Array
-    coefs: Array  # one row a knot
+    coefs: Array  # one row per knot
 
 
 class Tracer:

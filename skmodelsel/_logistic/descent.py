@@ -27,7 +27,7 @@ LEAST_CURVATURE = 1e-9
 class Problem(NamedTuple):
     """The data. A *point* is a vector of all coefficients followed by all scores."""
 
-    columns: Array  # one a row
+    columns: Array  # one per row
     factors: Array
     tolerances: Array  # for each column's gradient
     members: Array  # 0 or 1, with a row for each score

@@ -38,7 +38,7 @@ def leja_points(
 
 
 def make_basis(terms: Terms, nodes: Array, scales: Array) -> Basis:
-    """Return one basis function a term, with that term as its highest."""
+    """Return one basis function per term, with that term as its highest."""
     power = terms.powers[np.arange(len(terms.feature)), terms.feature]
     return (
         terms.parent,
@@ -57,7 +57,7 @@ def first_terms(basis: Basis, n_terms: int) -> Basis:
 def basis_blocks(
     basis: Basis, columns: Array, spare_rows: int = 0
 ) -> Iterator[tuple[slice, Array]]:
-    """Yield runs of samples with the basis there, one function a row, in cache."""
+    """Yield runs of samples with the basis there, one function per row, in cache."""
     height, n_samples = len(basis[0]) + spare_rows, columns.shape[1]
     step = max(VALUES_PER_BLOCK // height, 512)
     memory = np.empty(height * min(step, n_samples))

@@ -17,7 +17,7 @@ from skmodelsel._types import Array, Table
 
 
 class Candidates(NamedTuple):
-    """The fitted degrees, one a row of `results`, and the winner."""
+    """The fitted degrees, one per row of `results`, and the winner."""
 
     terms: Terms
     basis: Basis

@@ -42,7 +42,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         2,000 terms, are left out.
     interactions : bool, default=True
         With several features, whether to include their products. If not, the model
-        is a sum of one polynomial a feature.
+        is a sum of one polynomial per feature.
     fit_intercept : bool, default=True
         If False, the curve passes through the origin.
     average : bool, default=False
@@ -68,7 +68,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
     noise_variance_ : float
         ``RSS / (n - n_terms - 1)``, for an observation of average precision.
     results_ : dict of ndarray
-        One row a candidate: ``degree``, ``rss``, ``log_likelihood``, ``aic``,
+        One row per candidate: ``degree``, ``rss``, ``log_likelihood``, ``aic``,
         ``aicc``, ``bic``, ``auto`` and ``weight``, the Akaike weight by ``criterion``.
     best_index_ : int
         The chosen row of ``results_``.

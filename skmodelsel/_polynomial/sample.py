@@ -19,7 +19,7 @@ from skmodelsel._validation import check_squarable
 class Sample(NamedTuple):
     """The rows of positive weight."""
 
-    columns: Array  # one feature a row
+    columns: Array  # one feature per row
     y: Array
     weights: Array  # empty for none; else the user's, over a power of two
     n: float  # the number of observations

@@ -15,7 +15,7 @@ class Terms(NamedTuple):
     """Monomials in `PolynomialFeatures` order; the first is the constant."""
 
     counts: Array  # how many terms each degree holds
-    powers: Array  # one row a term
+    powers: Array  # one row per term
     parent: Array  # each term is its parent...
     feature: Array  # ...times this feature
     times: Array  # times[term, feature] is their product, where that is a term

@@ -85,7 +85,7 @@ def compare_criteria(
     Returns
     -------
     dict of ndarray
-        One row a criterion and fold: ``criterion``, ``fold``, ``score``,
+        One row per criterion and fold: ``criterion``, ``fold``, ``score``,
         ``n_features``, ``alpha`` and ``l1_norm``.
 
     Examples

@@ -83,7 +83,7 @@ class LassoPathSelector(PathSelector):
     l1_norm_ : float
         L1 norm of the coefficients there, on the lasso's own column scale.
     results_ : dict of ndarray
-        One row a candidate: ``n_features``, ``alpha``, ``l1_norm``, ``criterion``,
+        One row per candidate: ``n_features``, ``alpha``, ``l1_norm``, ``criterion``,
         and either ``rss`` or the held-out ``risk`` and its standard deviation over
         the folds, ``risk_std``. "cv" and "cv_1se" add its standard error, ``risk_se``.
     best_index_ : int

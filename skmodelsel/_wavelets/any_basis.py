@@ -34,7 +34,7 @@ class WaveletTransformer(InvertibleSignalTransformer):
         Number of levels used. It is 0 for signals too short for the filter, which
         then pass unchanged.
     band_sizes_ : ndarray of shape (levels + 1,)
-        Coefficients a channel in the approximation and in each level of details.
+        Coefficients per channel in the approximation and in each level of details.
     signal_shape_ : tuple of int
         ``(length,)`` or ``(channels, length)``.
 

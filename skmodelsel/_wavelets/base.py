@@ -110,7 +110,7 @@ class SignalTransformer(TransformerMixin, Estimator, ABC):
 
     @abstractmethod
     def _transform_rows(self, signals: Array) -> Array:
-        """Transform one channel a row; raise on NaN and infinity."""
+        """Transform one channel per row; raise on NaN and infinity."""
 
     @abstractmethod
     def _bands(self) -> list[Band]:
@@ -244,7 +244,7 @@ class InvertibleSignalTransformer(SignalTransformer):
 
     @abstractmethod
     def _invert_rows(self, coefficients: Array) -> Array:
-        """Rebuild one channel a row; raise on NaN and infinity."""
+        """Rebuild one channel per row; raise on NaN and infinity."""
 
     def inverse_transform(self, X: Any) -> Array:
         """Rebuild signals from their coefficients.

@@ -35,7 +35,7 @@ class HaarWaveletTransformer(InvertibleSignalTransformer):
     level_ : int
         Number of levels used.
     band_sizes_ : ndarray of shape (levels + 1,)
-        Coefficients a channel in the approximation and in each level of details.
+        Coefficients per channel in the approximation and in each level of details.
     signal_shape_ : tuple of int
         ``(length,)`` or ``(channels, length)``.
 
