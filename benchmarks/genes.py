@@ -33,6 +33,7 @@ def run(args):
         "StabilitySelector, Golub",
         lambda: StabilitySelector().fit(X, y),
         Peer("lasso_path loop", lambda: _loop(X, y)),
+        Peer("the same to a 20th of the first alpha", lambda: _loop(X, y, eps=0.05)),
     )
 
 
@@ -57,8 +58,8 @@ def _score(X, y, train, test):
     )
 
 
-def _loop(X, y):
+def _loop(X, y, **options):
     rng = np.random.default_rng(0)
     for _ in range(100):
         half = rng.permutation(len(y))[: len(y) // 2]
-        lasso_path(scale(X[half].astype(float)), y[half] - y[half].mean(), eps=0.05)
+        lasso_path(scale(X[half].astype(float)), y[half] - y[half].mean(), **options)

@@ -51,6 +51,8 @@ class SizeBounds(NamedTuple):
                 return
             # Knots cost most, and crowd most, as the model nears the number of rows.
             step = min((growth - 1) * size, max(study.data.X.shape[0] / 8, 2 * first))
+            if not study.can_resume():  # every round starts afresh
+                step = 3 * size
             ahead = np.arange(size + 1, min(size + int(step), largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
                 return

@@ -97,10 +97,9 @@ def _rounds(
 ) -> Iterator[tuple[Path, Array]]:
     """Yield the path and its candidates, further each time."""
     n_rows, n_columns = study.data.X.shape
-    may_stop, bounds = (
-        settings.early_stopping and 2 * n_columns > n_rows,
-        settings.bounds,
-    )
+    # Several classes use every column early, and are quicker traced one by one.
+    is_tall = n_rows >= n_columns * (2 if len(study.data.target.responses) == 1 else 1)
+    may_stop, bounds = settings.early_stopping and not is_tall, settings.bounds
     for extent in bounds.rounds(study, could_win if may_stop else None, FIRST_ROUND):
         path = study.path(extent)
         # Other criteria may have traced further, which must not change this one.

@@ -53,6 +53,10 @@ class Study:
             ),
         )
 
+    def can_resume(self) -> bool:
+        """Whether the paths traced so far can be continued."""
+        return self.data.X.size * len(self._traced) <= MAX_RESUMABLE_CELLS
+
     def once(self, function: Callable[["Study"], Result]) -> Result:
         """Compute something that several criteria need, the first time only."""
         if function not in self._results:

@@ -102,9 +102,9 @@ class LassoBuilder:
             None if self.factors is None else reduce_to_plain(design, self.factors)
         )
         resolution = 2 * float(np.finfo(np.float32).eps) * (data.X.dtype == np.float32)
-        return Progress(
-            Columns(design, resolution, self.positive), scaling, reduction, []
-        )
+        is_shared = len(data.target.responses) > 1
+        columns = Columns(design, resolution, self.positive, is_shared)
+        return Progress(columns, scaling, reduction, [])
 
 
 def _whole_path(columns: Columns, y: Array) -> LassoPath:
@@ -118,10 +118,10 @@ def _rss(columns: Columns, y: Array, path: LassoPath, l1_norms: Array) -> Array:
     only positive terms, so a tiny RSS keeps its digits.
     """
 
-    entered = columns.design.subset(path.features)
-
     def measured(values: Array) -> Array:
-        rss: Array = np.square(y - entered.fitted(values.T * columns.unit)).sum(axis=1)
+        coefs = np.zeros((values.shape[1], path.n_features))
+        coefs[:, path.features] = values.T * columns.unit
+        rss: Array = np.square(y - columns.design.fitted(coefs)).sum(axis=1)
         return rss
 
     falls = len(y) * (path.alphas[:-1] + path.alphas[1:]) * np.diff(l1_norms)

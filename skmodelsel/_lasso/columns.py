@@ -20,7 +20,11 @@ class Columns:
     """
 
     def __init__(
-        self, design: Design, resolution: float = 0.0, positive: bool = False
+        self,
+        design: Design,
+        resolution: float = 0.0,
+        positive: bool = False,
+        is_shared: bool = False,
     ) -> None:
         self.design, self.unit = design, 1.0
         self.resolution, self.positive = resolution, positive
@@ -32,6 +36,7 @@ class Columns:
             squares = self.design.squares()
         # The floor keeps a column whose square underflows from ever entering.
         self.norms = np.sqrt(np.maximum(squares, 1e-120 * (squares.max() or 1.0)))
+        self._is_shared = is_shared  # by several paths
         self._gram: Array | None = None
 
     def gram(self) -> Array:
@@ -48,10 +53,10 @@ class Columns:
         """Whether to screen, or else to pay for the whole Gram matrix.
 
         A path on tall data that has come a good way is likely to take in the rest.
-        On square data it must have come most of the way.
+        On square data it must have come most of the way, unless others will follow.
         """
         n_samples, n_features = self.design.shape
-        reach = 8 if n_samples >= 2 * n_features else 1.5
+        reach = 8 if self._is_shared or n_samples >= 2 * n_features else 1.5
         is_far_along = n_features <= min(n_samples, reach * n_active)
         return n_features > FEW_COLUMNS and not is_far_along
 
