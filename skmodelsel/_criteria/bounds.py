@@ -39,6 +39,7 @@ class SizeBounds(NamedTuple):
         each later one up to `growth` times as far.
         """
         largest = int(min(self.most, study.data.X.shape[1]))
+        first *= 1 if study.can_resume() else 4  # as every round starts afresh
         size = min(self.least + first, largest) if could_win else largest
         while True:
             # A path that holds every column can still go on.
@@ -51,8 +52,7 @@ class SizeBounds(NamedTuple):
                 return
             # Knots cost most, and crowd most, as the model nears the number of rows.
             step = min((growth - 1) * size, max(study.data.X.shape[0] / 8, 2 * first))
-            if not study.can_resume():  # every round starts afresh
-                step = 3 * size
+            step = step if study.can_resume() else 3 * size
             ahead = np.arange(size + 1, min(size + int(step), largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
                 return

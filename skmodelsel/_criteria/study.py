@@ -54,8 +54,8 @@ class Study:
         )
 
     def can_resume(self) -> bool:
-        """Whether the paths traced so far can be continued."""
-        return self.data.X.size * len(self._traced) <= MAX_RESUMABLE_CELLS
+        """Whether the paths can be continued, if there are five folds or so."""
+        return int(self.data.X.size) * max(len(self._traced), 6) <= MAX_RESUMABLE_CELLS
 
     def once(self, function: Callable[["Study"], Result]) -> Result:
         """Compute something that several criteria need, the first time only."""
