@@ -127,6 +127,7 @@ class CriterionDisplay:
             _zoom_on_minimum(ax, values)
         if x == "alpha" and sizes.any():
             ax.set_xscale("log", nonpositive="mask")
+            ax.tick_params(axis="x", which="minor", labelbottom=False)  # they collide
         if sizes.dtype.kind == "i":
             ax.locator_params(axis="x", integer=True)
         ax.set(xlabel=AXIS_LABELS[x], ylabel="criterion value")
