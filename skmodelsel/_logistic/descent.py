@@ -132,24 +132,26 @@ def _solve(
         if may_be_optimal and n_sweeps:  # many small steps had added up
             nearly *= 0.7
         _copy(point, start)
-        allowed = objective * (1.0 + 1e-11)  # as rounding may
+        before, allowed = objective, objective * (1.0 + 1e-12)  # as rounding may
         # A sweep removes most of the gradient that it meets.
         may_be_optimal = _sweep(problem, work, alpha, point) < nearly
         slot = n_remembered % MEMORY
         n_remembered += 1
-        if not may_be_optimal:  # a mixture would blur the exact zeros
+        # A mixture blurs exact zeros. In a long struggle, it also hides the drift.
+        mixes = not may_be_optimal and n_sweeps // PATIENCE % 8 < 5
+        if mixes:
             _extrapolate(work, slot, min(n_remembered, MEMORY), point)
         objective = _evaluate(problem, work, alpha, point)
-        if objective > allowed and n_remembered > 1 and not may_be_optimal:
+        if objective > before and n_remembered > 1 and mixes:
             # The mixture took a coefficient through zero; a part of the way may do.
             objective = _retreat(
-                problem, work, alpha, point, work.results[slot], allowed
+                problem, work, alpha, point, work.results[slot], before
             )
             n_remembered = 0
         if objective > allowed:  # the expansion was too bold
             objective = _retreat(problem, work, alpha, point, start, allowed)
             n_remembered = 0
-        if may_be_optimal:
+        if not mixes:
             n_remembered = max(n_remembered - 1, 0)
     return MAX_SWEEPS
 

@@ -198,6 +198,7 @@ def test_table_of_a_union():
     )
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning:sklearn.compose")  # 1.6's remainder
 def test_table_of_selectors_inside_a_column_transformer():
     frame = pd.DataFrame(X).add_prefix("t").assign(age=np.arange(40))
     signal = make_pipeline(
