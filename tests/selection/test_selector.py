@@ -10,6 +10,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import PredefinedSplit
 
 from skmodelsel import LassoPathRegressor, LassoPathSelector
+from tests.oracles import lars_supports
 from tests.samples import classes, linear
 
 CRITERIA = ["aic", "aicc", "bic", "ebic", "cv", "cv_1se", "min"]
@@ -216,7 +217,7 @@ def test_wrong_width_later():
 
 def test_candidates_end_where_the_path_first_passes_max_features():
     X, y = linear(30, 90)
-    sizes = LassoPathSelector("aicc").fit(X, y).results_["n_features"]
-    peak = (np.diff(sizes) < 0).argmax()  # the path falls back after this knot
-    bounded = LassoPathSelector("aicc", max_features=sizes[peak] - 1).fit(X, y)
-    assert len(bounded.results_["alpha"]) <= peak
+    sizes = lars_supports(X, y).sum(axis=1)  # of each segment; they fall back at times
+    for most in range(1, sizes.max()):
+        bounded = LassoPathSelector("aicc", max_features=most).fit(X, y)
+        assert len(bounded.results_["alpha"]) == (sizes > most).argmax()
