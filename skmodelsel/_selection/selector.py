@@ -74,7 +74,7 @@ class LassoPathSelector(PathSelector):
         How y was read.
     classes_ : ndarray of shape (n_classes,) or None
         The sorted classes.
-    weights_ : ndarray of shape (1, n_features_) or (n_classes, n_features_)
+    weights_ : ndarray of shape (1, n_chosen) or (n_classes, n_chosen)
         The lasso's coefficients on the chosen features, in the input's units.
     n_features_ : int
         Number of features chosen.

@@ -52,11 +52,11 @@ class SignalClassifier(ClassifierMixin, SignalModel):
         The sorted labels.
     n_features_ : int
         Number of features chosen; :func:`describe_selection` lists them.
-    weights_ : ndarray of shape (n_classes, n_features_)
+    weights_ : ndarray of shape (n_classes, n_chosen)
         The mean change in each class's log-odds per standard deviation of a feature.
-    feature_importances_ : ndarray of shape (n_features_,)
+    feature_importances_ : ndarray of shape (n_chosen,)
         Each feature's share of the weights' sizes.
-    selection_frequency_ : ndarray of shape (n_features_,)
+    selection_frequency_ : ndarray of shape (n_chosen,)
         The share of folds that chose each feature too.
     results_ : dict of ndarray
         The held-out risk at each size, as in :class:`ForwardSelector`.
