@@ -4,8 +4,9 @@ import numpy as np
 from sklearn.utils import assert_all_finite
 
 from skmodelsel._data.design import DenseDesign, Design
-from skmodelsel._lasso.homotopy import State
+from skmodelsel._lasso.homotopy import State, Tableau
 from skmodelsel._lasso.screening import store_products
+from skmodelsel._lasso.tableau import sweep
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
 
@@ -39,26 +40,27 @@ class Columns:
         self._is_shared = is_shared  # by several paths
         self._gram: Array | None = None
 
-    def gram(self) -> Array:
+    def gram(self, to_change: bool = False) -> Array:
         """Return the whole Gram matrix."""
+        if not self._is_shared:
+            return self.design.gram()
         if self._gram is None:
             self._gram = self.design.gram()
-        return self._gram
+        return self._gram.copy() if to_change else self._gram
 
     def pull(self, correlations: Array) -> Array:
         """Return how strongly correlations pull their coefficients away from zero."""
         return correlations.clip(0) if self.positive else np.abs(correlations)
 
-    def is_worth_screening(self, n_active: int) -> bool:
+    def is_worth_screening(self, n_active: int, n_pulling: int) -> bool:
         """Whether to screen, or else to pay for the whole Gram matrix.
 
-        A path on tall data that has come a good way is likely to take in the rest.
-        On square data it must have come most of the way, unless others will follow.
+        That pays on a path that has come a good way and has far to go, where
+        `n_pulling` columns pull harder than the penalty at which it will end.
         """
         n_samples, n_features = self.design.shape
-        reach = 8 if self._is_shared or n_samples >= 2 * n_features else 1.5
-        is_far_along = n_features <= min(n_samples, reach * n_active)
-        return n_features > FEW_COLUMNS and not is_far_along
+        is_long = 8 * n_active >= n_features <= 2 * min(n_pulling, n_samples)
+        return n_features > FEW_COLUMNS and not is_long
 
     def correlations(self, residuals: Array, indices: Array) -> Array:
         """Return the products of each residual with some columns."""
@@ -79,12 +81,15 @@ class WorkingSet:
         self._active = self.members = np.empty(0, dtype=np.int64)
         self._sign = np.empty(0)
         self.holds_all = False
+        self.tableau: Tableau | None = None
 
     def state(self, coef: Array, correlation: Array) -> State:
         """Return the homotopy's state at a knot, given as vectors over all columns."""
         members = self.members
         size = len(members)
         direction, slope, feasible, work = np.zeros((4, size))
+        if self.tableau is not None:
+            direction, slope = self.tableau.direction, self.tableau.slope
         return State(
             gram=self._gram,
             factor=self._factor,
@@ -130,17 +135,28 @@ class WorkingSet:
             self._held = design.subset(self.members)
         store_products(self._gram, slots, np.ascontiguousarray(self._held.gram(slots)))
 
-    def admit_all(self) -> None:
+    def admit_all(self, coef: Array) -> None:
         """Hold every column from now on, each in the slot of its own index."""
-        members, size = self.members, len(self._columns.norms)
-        n_active = np.count_nonzero(self._sign)
-        factor, sign = np.empty((size, size)), np.zeros(size)
-        factor[:n_active, :n_active] = self._factor[:n_active, :n_active]
-        sign[members] = self._sign[: len(members)]
-        self._active = np.resize(members[self._active[:n_active]], size)
-        self._gram, self._factor, self._sign = self._columns.gram(), factor, sign
+        active = coef.nonzero()[0]
+        self._active, self._sign = np.resize(active, len(coef)), np.sign(coef)
         self._vectors, self._held = np.empty((0, 0)), self._columns.design
-        self.members, self.holds_all = np.arange(size, dtype=np.int64), True
+        self.members, self.holds_all = np.arange(len(coef), dtype=np.int64), True
+        self._gram = self._factor = np.empty((0, 0))
+        if len(coef) > FEW_COLUMNS:
+            gram = np.ascontiguousarray(self._columns.gram(to_change=True))
+            self.tableau = sweep(gram, active, self._sign[active])
+        if self.tableau is None:
+            self._gram, self._factor = self._columns.gram(), np.empty((len(coef),) * 2)
+            self._sign[:] = 0.0  # the homotopy builds the factor
+
+    def give_up_tableau(self) -> None:
+        """Go back to a Cholesky factor, for good."""
+        self.tableau = None
+        self._gram = self._columns.gram()
+        active = self._active[: np.count_nonzero(self._sign)]
+        self._factor = np.empty_like(self._gram)
+        lower = np.linalg.cholesky(self._gram[np.ix_(active, active)])
+        self._factor[: len(active), : len(active)] = lower.T
 
     def _reserve(self, capacity: int) -> None:
         size = len(self.members)

@@ -33,7 +33,9 @@ NOISE = 1e-13
 RIDGE = 8 * EPSILON
 # A dependent column stays aside unless it would pass the penalty by more than this.
 DEPENDENT_SLACK = 2e-9
-NO_EVENT = -1
+# The condition number up to which a tableau's rounding stays near the noise.
+WORST_CONDITION = 1e5
+NO_EVENT = REFUSED = -1
 
 
 class State(NamedTuple):
@@ -56,15 +58,36 @@ class State(NamedTuple):
     positive: bool  # whether coefficients may only be positive
 
 
+class Tableau(NamedTuple):
+    """What may stand in for the Gram matrix and its factor; see `tableau.py`."""
+
+    matrix: Array  # its lower triangle, before the pending updates
+    pending: Array  # rows, whose outer products are still to be subtracted
+    weights: Array  # of those products; zero for rows not in use
+    direction: Array
+    slope: Array
+
+
 @kernel
 def follow(
-    state: State, penalty: float, end: float, penalties: Array, coefs: Array
+    state: State,
+    tableau: Tableau | None,
+    penalty: float,
+    end: float,
+    penalties: Array,
+    coefs: Array,
 ) -> int:
-    """Record knots until `penalties` is full or `end` is reached; return how many."""
-    n_active = _match_active_set_to_coef(state)
-    _solve_direction(state, n_active)
-    n_knots = pivots = 0
-    while n_knots < len(penalties) and penalty > end:
+    """Record knots until `penalties` is full or `end` is reached; return how many.
+
+    A tableau may also refuse an event, which ends the batch.
+    """
+    n_active = n_knots = pivots = 0
+    for slot in range(len(state.sign)):
+        n_active += state.sign[slot] != 0.0
+    if tableau is None:
+        n_active = _match_active_set_to_coef(state, n_active)
+        _solve_direction(state, n_active)
+    while n_knots < len(penalties) and penalty > end and n_active != REFUSED:
         # Only rounding can make a tie cycle; a tolerance that widens must end that.
         noise = NOISE * 2.0 ** (pivots // (4 * len(state.coef)))
         slot, next_penalty = _next_event(state, n_active, penalty, noise)
@@ -79,13 +102,17 @@ def follow(
             pivots = 0
             continue
         pivots += 1
+        sign = np.sign(state.correlation[slot] - penalty * state.slope[slot])
         if state.sign[slot] != 0.0:
             _retreat(state, n_active, slot)
+            sign = 0.0
+        if tableau is not None:
+            n_active = _exchange(state, tableau, n_active, slot, sign)
+        elif sign == 0.0:
             n_active = _drop(state, n_active, slot)
             _solve_direction(state, n_active)
         else:
-            overshoot = state.correlation[slot] - penalty * state.slope[slot]
-            n_active = _add(state, n_active, slot, np.sign(overshoot))
+            n_active = _add(state, n_active, slot, sign)
             _update_slope(state, n_active)
     return n_knots
 
@@ -195,13 +222,82 @@ def _add(state: State, n_active: int, slot: int, sign: float) -> int:
     factor[n_active, n_active] = np.sqrt(pivot)
 
     rate = (sign - state.slope[slot]) / pivot
+    _enter(state, n_active, slot, sign, rate)
     for row in range(n_active):
-        other = active[row]
-        state.feasible[other] = max(0.0, state.sign[other] * state.direction[other])
-        state.direction[other] -= rate * work[row]
-    active[n_active] = slot
-    state.sign[slot], state.direction[slot], state.feasible[slot] = sign, rate, 0.0
+        state.direction[active[row]] -= rate * work[row]
     return n_active + 1
+
+
+@inner
+def _enter(state: State, n_active: int, slot: int, sign: float, rate: float) -> None:
+    """Make a column active, before the others' direction turns."""
+    for other in range(len(state.sign)):
+        state.feasible[other] = max(0.0, state.sign[other] * state.direction[other])
+    state.active[n_active] = slot
+    state.sign[slot], state.direction[slot] = sign, rate
+
+
+@inner
+def _leave(state: State, n_active: int, slot: int) -> int:
+    """Make a column inactive; return the place that it had among the active."""
+    active, place = state.active, 0
+    while active[place] != slot:
+        place += 1
+    for row in range(place, n_active - 1):
+        active[row] = active[row + 1]
+    state.sign[slot] = state.coef[slot] = state.direction[slot] = 0.0
+    return place
+
+
+@summing_inner
+def _exchange(
+    state: State, tableau: Tableau, n_active: int, slot: int, sign: float
+) -> int:
+    """Sweep a column in, or out if `sign` is zero; return the new count, or refuse."""
+    matrix, pending, weights = tableau.matrix, tableau.pending, tableau.weights
+    size, count = len(matrix), 0
+    while weights[count] != 0.0:
+        count += 1
+        if count == len(weights):
+            return REFUSED
+    column = pending[count]
+    for other in _span(0, slot):
+        column[other] = matrix[slot, other]
+    for other in _span(slot, size):
+        column[other] = matrix[other, slot]
+    for row in range(count):
+        share = weights[row] * pending[row, slot]
+        for other in range(size):
+            column[other] -= share * pending[row, other]
+
+    pivot, terms = column[slot], state.norm[slot] ** 2
+    for other in range(size):
+        terms += (column[other] * state.norm[other] * state.sign[other]) ** 2
+    if sign != 0.0 and pivot * WORST_CONDITION < terms:
+        return REFUSED
+    if sign != 0.0:
+        rate, scale = (sign - state.slope[slot]) / pivot, 1.0 / pivot
+        _enter(state, n_active, slot, sign, rate)
+        state.slope[slot] = sign
+    else:
+        rate, scale = state.direction[slot] / pivot, -1.0 / pivot
+        _leave(state, n_active, slot)
+        state.slope[slot] += rate
+    column[slot], weights[count] = 0.0, 1.0 / pivot
+    for other in range(size):
+        is_active = abs(state.sign[other])
+        state.direction[other] -= rate * column[other] * is_active
+        state.slope[other] += rate * column[other] * (1.0 - is_active)
+
+    # The column's own entries are known outright, so no pending update applies.
+    for row in range(count):
+        pending[row, slot] = 0.0
+    for other in _span(0, slot):
+        matrix[slot, other] = scale * column[other]
+    for other in _span(slot, size):
+        matrix[other, slot] = scale * column[other]
+    matrix[slot, slot] = -1.0 / pivot
+    return n_active + (1 if sign != 0.0 else -1)
 
 
 @inner
@@ -219,34 +315,26 @@ def _retreat(state: State, n_active: int, blocker: int) -> None:
 @inner
 def _drop(state: State, n_active: int, slot: int) -> int:
     """Delete a column from the factor by Givens rotations; return the new count."""
-    factor, active = state.factor, state.active
+    factor, gone = state.factor, _leave(state, n_active, slot)
     n_active -= 1
-    gone = 0
-    while active[gone] != slot:
-        gone += 1
     for row in range(n_active + 1):
         for index in _span(max(gone, row - 1), n_active):
             factor[row, index] = factor[row, index + np.uint64(1)]
     for row in range(gone, n_active):
-        active[row] = active[row + 1]
         length = np.sqrt(factor[row, row] ** 2 + factor[row + 1, row] ** 2)
         cosine, sine = factor[row, row] / length, factor[row + 1, row] / length
         for index in _span(row, n_active):
             upper, lower = factor[row, index], factor[row + 1, index]
             factor[row, index] = cosine * upper + sine * lower
             factor[row + 1, index] = cosine * lower - sine * upper
-    state.sign[slot] = state.coef[slot] = state.direction[slot] = 0.0
     for other in range(len(state.dependent)):  # the span has shrunk
         state.dependent[other] = False
     return n_active
 
 
 @inner
-def _match_active_set_to_coef(state: State) -> int:
+def _match_active_set_to_coef(state: State, n_active: int) -> int:
     """Make the non-zero coefficients the active set, so that any knot can resume."""
-    n_active = 0
-    for slot in range(len(state.sign)):
-        n_active += state.sign[slot] != 0.0
     for row in range(n_active - 1, -1, -1):
         if state.coef[state.active[row]] == 0.0:
             n_active = _drop(state, n_active, state.active[row])

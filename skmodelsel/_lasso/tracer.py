@@ -8,6 +8,7 @@ from skmodelsel._lasso.columns import Columns, WorkingSet
 from skmodelsel._lasso.homotopy import NOISE, follow
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.screening import bound_excess
+from skmodelsel._lasso.tableau import MAX_PENDING, apply_pending
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
@@ -87,16 +88,25 @@ class Tracer:
         stop_if_abandoned()
         working_set = self._working_set
         if not working_set.holds_all:
-            if self._columns.is_worth_screening(int(np.count_nonzero(self._coef))):
+            pulls = self._columns.pull(self._correlation) > self._end
+            if self._columns.is_worth_screening(
+                int(np.count_nonzero(self._coef)), int(np.count_nonzero(pulls))
+            ):
                 working_set.admit(self._wanted_columns())
             else:
-                working_set.admit_all()
+                working_set.admit_all(self._coef)
         state = working_set.state(self._coef, self._correlation)
-        members = state.column
-        penalties = np.empty(self._batch_size + 1)
-        coefs = np.empty((self._batch_size + 1, len(members)))
+        members, tableau = state.column, working_set.tableau
+        penalties = np.empty(1 + (MAX_PENDING if tableau else self._batch_size))
+        coefs = np.empty((len(penalties), len(members)))
         penalties[0], coefs[0] = self._penalty, state.coef
-        n_new = follow(state, self._penalty, self._end, penalties[1:], coefs[1:])
+        n_new = follow(
+            state, tableau, self._penalty, self._end, penalties[1:], coefs[1:]
+        )
+        if tableau and n_new:
+            apply_pending(tableau)
+        elif tableau:
+            working_set.give_up_tableau()
         if working_set.holds_all:
             self._correlation = state.correlation
         else:

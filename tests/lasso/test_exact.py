@@ -3,11 +3,12 @@ import warnings
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import hadamard
+from scipy.signal import lfilter
 from sklearn.linear_model import Lasso, lars_path
 from sklearn.preprocessing import scale
 
@@ -176,3 +177,28 @@ def test_smooth_dictionaries_end_where_precision_does(p, seed):
     y = np.sin(7 * x[:, 0]) + 0.1 * rng.normal(size=120)
     for X in (x ** np.arange(1, p + 1), np.exp(-20 * (x - np.linspace(0, 1, p)) ** 2)):
         assert_optimal(scale(X), y - y.mean(), 1e-7, may_end_early=True)
+
+
+@pytest.mark.parametrize("correlation", [0, 0.9, 0.999, 1 - 1e-8])
+@pytest.mark.parametrize("shape", [(300, 300), (220, 400), (700, 280)])
+def test_long_paths_on_nearly_square_data(shape, correlation):
+    rng = np.random.default_rng(shape)
+    X = lfilter([1], [1, -correlation], rng.normal(size=shape))
+    X *= 10 ** rng.uniform(-1, 1, shape[1])
+    assert_optimal(X, X @ rng.normal(size=shape[1]) + rng.normal(size=shape[0]), 1e-11)
+
+
+@given(SEEDS, st.floats(3, 17))
+@settings(max_examples=8)
+def test_long_paths_among_near_copies(seed, digits):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 2, (250, 140)) - 0.5
+    X = np.hstack([X, 10**-digits * rng.normal(size=X.shape) - X])
+    assert_optimal(X, 1.0 * rng.integers(0, 3, 250), 1e-7, may_end_early=True)
+
+
+def test_a_tie_of_hundreds_late_in_a_path():
+    X = hadamard(512)[:, 1:401].astype(float)
+    effects = np.append(np.linspace(3, 2, 150), np.ones(250))
+    path = assert_optimal(X, X @ effects, 1e-13)
+    assert_allclose(path.alphas, [*effects[:151], 0])
