@@ -182,6 +182,8 @@ def dense_part(X: Any, rows: Array | None, columns: Array | slice) -> Array:
         return np.asarray(part.toarray(), dtype=np.float64)
     if rows is None or isinstance(columns, slice):
         part = X[slice(None) if rows is None else rows, columns]
+    elif X.flags.c_contiguous and 8 * len(columns) > X.shape[1]:
+        part = X[rows].take(columns, axis=1)  # twice as fast as picking each entry
     else:
         part = X[np.ix_(rows, columns)]
     return np.asarray(part, dtype=np.float64)

@@ -9,11 +9,11 @@ from sklearn.utils import check_scalar
 
 from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.penalties import read_penalty_factors
-from skmodelsel._data.scaling import Scaling
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.columns import Columns
-from skmodelsel._lasso.joint_path import JointPath, ResponsePath
+from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import LassoPath
+from skmodelsel._lasso.response_path import Leg, ResponsePath
 from skmodelsel._lasso.tracer import Tracer, trace
 from skmodelsel._lasso.unpenalised import Reduction, reduce_to_plain
 from skmodelsel._paths.interface import Extent
@@ -25,8 +25,10 @@ class Progress(NamedTuple):
     """What is needed to carry on tracing."""
 
     columns: Columns
-    scaling: Scaling
     reduction: Reduction | None
+    responses: Array  # centred
+    targets: list[Array]  # what the unpenalised columns leave of those
+    parts: list[ResponsePath]
     tracers: list[Tracer]
 
 
@@ -61,50 +63,44 @@ class LassoBuilder:
         runner: Runner,
     ) -> tuple[JointPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
-        columns, scaling, reduction, tracers = progress or self._start(data, rows)
-        responses, means = centred_responses(data, rows)
-        targets = [reduction.residual(y) for y in responses] if reduction else responses
+        progress = progress or self._start(data, rows)
+        columns, reduction, responses, targets, parts, tracers = progress
         free = reduction.free if reduction else np.empty(0, dtype=np.int64)
         if extent == Extent() and not tracers:  # each alone: fewer working sets at once
             tasks = [partial(_whole_path, columns, y) for y in targets]
-            paths, progress = runner.run(tasks, "classes"), None
-            is_complete = True
+            paths, is_complete = runner.run(tasks, "classes"), True
         else:
             tracers = tracers or [Tracer(columns, y) for y in targets]
             paths = trace(tracers, extent.size - len(free), -extent.position)
-            progress = Progress(columns, scaling, reduction, tracers)
             is_complete = max(tracers, key=lambda tracer: tracer.alpha).finished
 
-        parts, per_row = [], data.n_observations / data.X.shape[0]
-        for plain, target, y, mean in zip(
-            paths, targets, responses, means, strict=True
-        ):
-            path = reduction.restore(plain, y) if reduction else plain
+        parts, per_row = parts.copy(), data.n_observations / data.X.shape[0]
+        for index, plain in enumerate(paths):
+            path = reduction.restore(plain, responses[index]) if reduction else plain
             norms = rss = np.empty(0)
             if rows is None:
                 norms = plain.l1_norms
-                rss = per_row * _rss(columns, target, plain, norms)
-            scales = scaling.mean[path.features], scaling.scale[path.features]
-            parts.append(ResponsePath(path, float(mean), *scales, norms, rss))
-        is_usable = (
-            scaling.varies
-            if self.factors is None
-            else scaling.varies & np.isfinite(self.factors)
-        )
+                rss = per_row * _rss(columns, targets[index], plain, norms)
+            parts[index] = parts[index].extended(Leg(path, norms, rss))
+        is_usable = parts[0].scaling.varies
+        if self.factors is not None:
+            is_usable = is_usable & np.isfinite(self.factors)
         free_rank = len(reduction.basis) if reduction else 0
-        return JointPath(
-            parts, free, free_rank, int(is_usable.sum()), is_complete
-        ), progress
+        joint = JointPath(parts, free, free_rank, int(is_usable.sum()), is_complete)
+        progress = progress._replace(parts=parts, tracers=tracers)
+        return joint, None if is_complete else progress
 
     def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
         design, scaling = weighted_design(data, rows, self.standardize)
         reduction = (
             None if self.factors is None else reduce_to_plain(design, self.factors)
         )
+        responses, means = centred_responses(data, rows)
+        targets = [reduction.residual(y) if reduction else y for y in responses]
+        parts = [ResponsePath(i, float(mean), scaling) for i, mean in enumerate(means)]
         resolution = 2 * float(np.finfo(np.float32).eps) * (data.X.dtype == np.float32)
-        is_shared = len(data.target.responses) > 1
-        columns = Columns(design, resolution, self.positive, is_shared)
-        return Progress(columns, scaling, reduction, [])
+        columns = Columns(design, resolution, self.positive, len(responses) > 1)
+        return Progress(columns, reduction, responses, targets, parts, [])
 
 
 def _whole_path(columns: Columns, y: Array) -> LassoPath:
@@ -118,16 +114,20 @@ def _rss(columns: Columns, y: Array, path: LassoPath, l1_norms: Array) -> Array:
     only positive terms, so a tiny RSS keeps its digits.
     """
 
+    design, features = columns.design, path.features
+    is_few = 8 * len(features) < path.n_features  # so that gathering them pays
+    design = design.subset(features) if is_few else design
+
     def measured(values: Array) -> Array:
-        coefs = np.zeros((values.shape[1], path.n_features))
-        coefs[:, path.features] = values.T * columns.unit
-        rss: Array = np.square(y - columns.design.fitted(coefs)).sum(axis=1)
+        coefs = np.zeros((values.shape[1], design.shape[1]))
+        coefs[:, slice(None) if is_few else features] = values.T * columns.unit
+        rss: Array = np.square(y - design.fitted(coefs)).sum(axis=1)
         return rss
 
     falls = len(y) * (path.alphas[:-1] + path.alphas[1:]) * np.diff(l1_norms)
-    steps = np.append(np.maximum(falls, 0.0), measured(path.values[:, -1:]))
-    rss = steps[::-1].cumsum()[::-1]
-    if abs(rss[0] - y @ y) <= 1e-9 * rss[0]:
+    first, last = measured(path.values[:, [0, -1]])
+    rss = np.append(np.maximum(falls, 0.0), last)[::-1].cumsum()[::-1]
+    if abs(rss[0] - first) <= 1e-9 * first:
         return rss
     # Nearly dependent columns have huge coefficients, whose rounding spoils the sum.
     blocks = np.array_split(path.values, len(rss) // 32 + 1, axis=1)

@@ -1,13 +1,13 @@
 """The paths of all classes, read together along one alpha."""
 
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
-from skmodelsel._data.design import dense_part
 from skmodelsel._data.training import TrainingSet
-from skmodelsel._lasso.path import LassoPath, interpolate
+from skmodelsel._lasso.path import interpolate
+from skmodelsel._lasso.response_path import ResponsePath
 from skmodelsel._paths.error_curve import ErrorCurve, add_curves
 from skmodelsel._paths.linear import LinearModel
 from skmodelsel._types import Array, Table
@@ -16,18 +16,6 @@ SAME_KNOT = 1e-11
 # A support stands for the model this far along its segment: barely shrunk, but before
 # any coefficient can reach zero.
 ALONG_SEGMENT = 0.95
-
-
-class ResponsePath(NamedTuple):
-    """The lasso path of one centred response, and the scaling of its features."""
-
-    path: LassoPath
-    mean: float
-    feature_means: Array
-    feature_scales: Array
-    # At each knot; empty for a fold, where nothing needs them.
-    l1_norms: Array  # with the penalty factors
-    rss: Array
 
 
 class JointPath:
@@ -49,8 +37,8 @@ class JointPath:
     ) -> None:
         self._parts, self.n_usable, self.is_complete = parts, n_usable, is_complete
         self._free, self._free_rank = free, free_rank  # the unpenalised features
-        alphas = np.sort(np.concatenate([part.path.alphas for part in parts]))[::-1]
-        alphas = alphas[alphas >= max(part.path.alphas[-1] for part in parts)]
+        alphas = np.sort(np.concatenate([part.alphas for part in parts]))[::-1]
+        alphas = alphas[alphas >= max(part.alphas[-1] for part in parts)]
         # Classes whose events tie have knots that differ by rounding alone.
         is_last = np.append(alphas[1:] < alphas[:-1] * (1 - SAME_KNOT), True)
         self.knots: Array = -alphas[is_last]
@@ -83,7 +71,7 @@ class JointPath:
         """Return the RSS over all classes, which is linear in the square of alpha."""
         total, unit = np.zeros(len(positions)), self.knots[0] or 1.0
         for part in self._parts:
-            knots = (part.path.alphas / unit) ** 2
+            knots = (part.alphas / unit) ** 2
             total += interpolate(knots, part.rss, (positions / unit) ** 2)
         return total
 
@@ -91,7 +79,7 @@ class JointPath:
         """Return alpha, and the L1 norm over all classes."""
         alphas, norms = np.abs(positions), np.zeros(len(positions))
         for part in self._parts:
-            norms += interpolate(part.path.alphas, part.l1_norms, alphas)
+            norms += interpolate(part.alphas, part.l1_norms, alphas)
         return {"alpha": alphas, "l1_norm": norms}
 
     def supports(self, positions: Array) -> tuple[Array, Array]:
@@ -109,33 +97,22 @@ class JointPath:
         """Return one model, in the input's units."""
         features, _ = self.supports(np.array([position]))
         coef, intercept = np.zeros((len(self._parts), len(features))), []
-        for row, (path, mean, means, scales, *_) in enumerate(self._parts):
-            values = interpolate(path.alphas, path.values, np.array([-position]))[:, 0]
-            is_used = np.isin(path.features, features)
-            values = (values / scales)[is_used]
-            coef[row, features.searchsorted(path.features[is_used])] = values
-            intercept.append(mean - means[is_used] @ values)
+        for row, part in enumerate(self._parts):
+            own, values = part.values_at(np.array([-position]))
+            _, places, rows = np.intersect1d(features, own, True, return_indices=True)
+            coef[row, places] = values[rows, 0] / part.scaling.scale[own[rows]]
+            intercept.append(part.mean - part.scaling.mean[features] @ coef[row])
         return LinearModel(features, coef, np.array(intercept))
 
     def coefficient_curves(self, positions: Array) -> tuple[Array, Array]:
         """Return the feature and the scaled values of each coefficient that enters."""
-        paths = [part.path for part in self._parts]
-        values = [interpolate(path.alphas, path.values, -positions) for path in paths]
-        return np.concatenate([path.features for path in paths]), np.vstack(values)
+        curves = [part.values_at(-positions) for part in self._parts]
+        features, values = map(np.concatenate, zip(*curves, strict=True))
+        return features, values
 
     def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
         """Return the squared error of the predictions for some rows."""
-        curves = []
-        for part, y in zip(self._parts, data.target.responses, strict=True):
-            path, mean, means, scales, *_ = part
-            scaled = (dense_part(data.X, rows, path.features) - means) / scales
-            residuals = (y[rows] - mean)[:, None] - scaled @ path.values
-            if data.weights is not None:
-                residuals *= np.sqrt(data.weights[rows, None])
-            moves = np.diff(residuals)
-            errors, sags = (np.einsum("ij,ij->j", r, r) for r in (residuals, moves))
-            curves.append(ErrorCurve(-path.alphas, errors, sags))
-        return add_curves(curves)
+        return add_curves([part.held_out_error(data, rows) for part in self._parts])
 
     def _steps(self, positions: Array) -> Array:
         after = self.knots.searchsorted(positions).clip(0, len(self.knots) - 1)
@@ -146,19 +123,12 @@ class JointPath:
     def _spells(self) -> tuple[Array, Array, Array]:
         """Each spell of a non-zero coefficient: its feature, first step and stop."""
         spells = []
-        for path, *_ in self._parts:
-            n_knots = len(path.alphas)
-            nonzero = np.zeros((len(path.features), n_knots + 1), dtype=np.bool_)
-            nonzero[:, :-1] = path.values != 0
-            nonzero[path.features.searchsorted(self._free)] = False
-            changes = (nonzero[:, 1:] != nonzero[:, :-1]).ravel().nonzero()[0]
-            rows, knots = np.divmod(changes, n_knots)
+        for part in self._parts:
+            features, before, after = part.spells(self._free)
             steps = 2 * np.append(
-                self.knots.searchsorted(-path.alphas), len(self.knots)
+                self.knots.searchsorted(-part.alphas), len(self.knots)
             )
-            # Every path starts at zero, so changes alternate: enter, then leave.
-            first, stop = steps[knots[::2]] + 1, steps[knots[1::2] + 1]
-            spells.append((path.features[rows[::2]], first, stop))
+            spells.append((features, steps[before] + 1, steps[after]))
             always = np.zeros(len(self._free), dtype=np.int64)
             spells.append((self._free, always, always + self._n_steps))
         features, first, stop = map(np.concatenate, zip(*spells, strict=True))

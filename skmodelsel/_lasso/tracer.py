@@ -72,6 +72,7 @@ class Tracer:
         self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT
         no_columns = np.empty(0, dtype=np.int64)
         self._batches = [Batch(np.array([self._penalty]), no_columns, np.empty((1, 0)))]
+        self._n_taken = 0
 
     @property
     def alpha(self) -> float:
@@ -118,7 +119,8 @@ class Tracer:
             self._penalty = float(penalties[-1])
             self._coef[members] = coefs[-1]
             used = coefs.any(axis=0)
-            self._batches.append(Batch(penalties, members[used], coefs[:, used]))
+            coefs = coefs.compress(used, axis=1) * self._coef_unit
+            self._batches.append(Batch(penalties, members[used], coefs))
 
     def release(self) -> None:
         """Free the working set, which the next batch builds again."""
@@ -202,26 +204,30 @@ class Tracer:
                 return columns.compress(coefs[n_above - 1] != 0)
         return np.empty(0, dtype=np.int64)
 
-    def path(self) -> LassoPath:
-        """Return the path so far."""
-        penalties, used, _ = zip(*self._batches, strict=True)
-        alphas = np.concatenate(penalties) * self._alpha_unit
-        if self._penalty <= self._end:
-            alphas[-1] = self._alpha_min
-        features = np.unique(np.concatenate(used))
-        values = np.zeros((len(features), len(alphas)))
-        start = 0
-        for _, columns, coefs in self._batches:
+    def take_leg(self) -> LassoPath:
+        """Return the knots that are new since the last call, after the one before."""
+        batches = self._batches[self._n_taken :]
+        if self._n_taken:
+            penalties, columns, coefs = self._batches[self._n_taken - 1]
+            batches.insert(0, Batch(penalties[-1:], columns, coefs[-1:]))
+        penalties = np.concatenate([batch.penalties for batch in batches])
+        features = np.unique(np.concatenate([batch.columns for batch in batches]))
+        values, start = np.zeros((len(features), len(penalties))), 0
+        for _, columns, coefs in batches:
             values[features.searchsorted(columns), start : start + len(coefs)] = coefs.T
             start += len(coefs)
-        values *= self._coef_unit
+        self._batches[self._n_taken :] = [Batch(penalties, features, values.T)]
+        self._n_taken += 1
+        alphas = penalties * self._alpha_unit
+        if self._penalty <= self._end:
+            alphas[-1] = self._alpha_min
         return LassoPath(alphas, features, values, len(self._coef))
 
 
 def trace(
     tracers: list[Tracer], max_features: float = np.inf, least_alpha: float = -np.inf
 ) -> list[LassoPath]:
-    """Trace paths side by side until they end, or together pass a size or an alpha."""
+    """Return one more leg of each path, to its end or past a joint size or alpha."""
     while unfinished := [tracer for tracer in tracers if not tracer.finished]:
         alpha = max(tracer.alpha for tracer in unfinished)
         if alpha <= least_alpha:
@@ -236,4 +242,4 @@ def trace(
                 hindmost.advance()
                 if len(tracers) > MAX_WORKING_SETS:
                     hindmost.release()
-    return [tracer.path() for tracer in tracers]
+    return [tracer.take_leg() for tracer in tracers]
