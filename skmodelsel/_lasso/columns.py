@@ -59,7 +59,7 @@ class Columns:
         `n_pulling` columns pull harder than the penalty at which it will end.
         """
         n_samples, n_features = self.design.shape
-        is_long = 8 * n_active >= n_features <= 2 * min(n_pulling, n_samples)
+        is_long = n_features <= min(8 * n_active, 1.25 * n_pulling, 2 * n_samples)
         return n_features > FEW_COLUMNS and not is_long
 
     def correlations(self, residuals: Array, indices: Array) -> Array:

@@ -13,7 +13,7 @@ from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
 
-CANDIDATES_PER_KNOT = 4
+CANDIDATES_PER_KNOT = 4, 2  # in the shortest batch, and in the longest
 CHECKPOINTS_PER_BATCH = 4
 # With more paths side by side, their working sets together would dwarf X.
 MAX_WORKING_SETS = 16
@@ -69,7 +69,7 @@ class Tracer:
         self._least_rss = np.inf
         # A candidate costs products with the others; a batch costs a pass over X.
         self._n_candidates = min(max(96, int(3 * len(sizes) ** 0.5)), 192)
-        self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT
+        self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT[0]
         no_columns = np.empty(0, dtype=np.int64)
         self._batches = [Batch(np.array([self._penalty]), no_columns, np.empty((1, 0)))]
         self._n_taken = 0
@@ -112,6 +112,9 @@ class Tracer:
             self._correlation = state.correlation
         else:
             n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
+            # Batches lengthen while the candidates prove to be the right ones.
+            least, most = (self._n_candidates // count for count in CANDIDATES_PER_KNOT)
+            self._batch_size = min(max(3 * n_new // 2, least), most)
         n_new = self._count_sound(coefs[: n_new + 1], members)
         self._stalled = n_new == 0
         if n_new:
