@@ -51,7 +51,7 @@ class SizeBounds(NamedTuple):
             if path.is_complete and path.sizes[-1] <= size:
                 return
             # Knots cost most, and crowd most, as the model nears the number of rows.
-            step = min((growth - 1) * size, max(study.data.X.shape[0] / 8, 2 * first))
+            step = min((growth - 1) * size, max(study.data.X.shape[0] / 16, 64))
             step = step if study.can_resume() else 3 * size
             ahead = np.arange(size + 1, min(size + int(step), largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
@@ -79,7 +79,7 @@ class SizeBounds(NamedTuple):
             )
         else:
             cause = (
-                f"No model on the lasso path has from min_features={self.least} to"
+                f"No model on the {path.name} has from min_features={self.least} to"
                 f" max_features={self.most:g} features, since tied features enter"
                 " together. Widen the range."
             )

@@ -1,5 +1,6 @@
 """The held-out error along the folds' paths, traced no further than it matters."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from skmodelsel._paths.error_curve import ErrorCurve, add_curves
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
-# Paths up to twice this long are traced whole: they cost less than rounds do, and on
-# spectra their error can fall again late.
 FIRST_ROUND = 64
+# Paths up to this long are traced whole: they cost less than rounds do, and on spectra
+# their error can fall again late.
+SHORT_PATH = 128
 # An error that is this many times 1 / sqrt(n) above its least, or about one standard
 # error, is overfitting, which more features only make worse.
 RISE = 1.5
@@ -32,24 +34,32 @@ def held_out_errors(
     study: Study, folds: list[Fold], bounds: SizeBounds, early_stopping: bool
 ) -> HeldOut:
     """Trace the paths in rounds, until their error has risen far past its least."""
-    found: list[HeldOut] = []
 
     def could_win(sizes: Array) -> Array:
-        return np.full(len(sizes), not _has_risen(study, found[-1], bounds))
+        return np.full(len(sizes), not _has_risen(study, found, bounds))
 
-    if early_stopping and min(study.data.X.shape) > 2 * FIRST_ROUND:
+    if early_stopping and min(study.data.X.shape) > SHORT_PATH:
         for extent in bounds.rounds(study, could_win, FIRST_ROUND):
-            found[:] = [_measure(study, folds, extent)]
-        if (
-            _has_risen(study, found[-1], bounds)
-            or found[-1].end >= found[-1].path.knots[-1]
-        ):
-            return found[-1]
+            found = _measure(study, folds, extent)
+        if _has_risen(study, found, bounds) or found.end >= found.path.knots[-1]:
+            return found
     # The folds reach a size at other positions than the whole does.
     extent = Extent()
     if bounds.most < np.inf:
         extent = Extent(position=study.path(Extent(bounds.most)).knots[-1])
     return _measure(study, folds, extent)
+
+
+def has_risen(errors: Array, by_fold: Callable[[Array], Array], n_rows: int) -> bool:
+    """Whether the last of the errors along a path is far above the least.
+
+    Most folds must agree, since one odd row can raise the error for a while.
+    `by_fold` gives each fold's errors at some indices.
+    """
+    if not len(errors) or errors[-1] <= errors.min() * (1 + RISE / n_rows**0.5):
+        return False
+    at_least, at_last = by_fold(np.array([errors.argmin(), -1])).T
+    return bool(np.mean(at_last > at_least) > 0.5)
 
 
 def _measure(study: Study, folds: list[Fold], extent: Extent) -> HeldOut:
@@ -71,7 +81,8 @@ def _end(path: Path, extent: Extent) -> float:
 
 def _has_risen(study: Study, found: HeldOut, bounds: SizeBounds) -> bool:
     knots = bounds.allow(found.path, found.path.knots[found.path.knots <= found.end])
-    if not len(knots):
-        return False
-    errors = found.total.at(knots)
-    return bool(errors[-1] > errors.min() * (1 + RISE / study.data.X.shape[0] ** 0.5))
+    return has_risen(
+        found.total.at(knots),
+        lambda some: np.array([curve.at(knots[some]) for curve in found.curves]),
+        study.data.X.shape[0],
+    )

@@ -8,6 +8,8 @@ import numpy as np
 
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.formulas import best_index
+from skmodelsel._criteria.held_out import SHORT_PATH, has_risen
+from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Batch, Study
@@ -27,9 +29,19 @@ def choose(study: Study, settings: Settings) -> Choice:
         [study.data.weights_of(fold.test).sum() for fold in folds],
     )
     may_stop = settings.early_stopping and risk.is_nonnegative
-    for extent in bounds.rounds(
-        study, table.could_win if may_stop else None, FIRST_ROUND, GROWTH
-    ):
+    # The path's own squared error is cheap, and overfits as it does for "cv".
+    is_own_error = isinstance(risk, OwnRisk) and risk.is_squared_error
+    n_rows, first = study.data.X.shape[0], FIRST_ROUND
+    if is_own_error and min(study.data.X.shape) <= SHORT_PATH:
+        first = SHORT_PATH
+
+    def could_win(sizes: Array) -> Array:
+        is_overfitting = is_own_error and has_risen(
+            table.risk, lambda some: table.fold_risks[:, some], n_rows
+        )
+        return table.could_win(sizes) & (not is_overfitting)
+
+    for extent in bounds.rounds(study, could_win if may_stop else None, first, GROWTH):
         # The first model with every column is the last that MIN needs.
         needed = Extent(min(extent.size, study.data.X.shape[1] - 1))
         path, batches = study.paths(needed, folds if settings.refit_path else [])

@@ -27,6 +27,11 @@ class OwnRisk:
         """Whether the score is known to be bounded."""
         return self.scoring.scorer is None or self.scoring.is_bounded(None)
 
+    @property
+    def is_squared_error(self) -> bool:
+        """Whether the risk is the one that the path itself minimises."""
+        return self.scoring.scorer is None and self.is_least_squares
+
     def tasks(
         self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
     ) -> list[Callable[[], Array]]:
@@ -35,7 +40,7 @@ class OwnRisk:
 
     def _risk(self, rows: Array, path: Path, positions: Array) -> Array:
         data = self.data
-        if self.scoring.scorer is None and self.is_least_squares:
+        if self.is_squared_error:
             errors = path.held_out_error(data, rows).at(positions)
             return errors / float(data.weights_of(rows).sum() * data.variance)
         X, models = data.X[rows], map(path.model, positions)

@@ -97,7 +97,9 @@ def test_unequal_folds_count_by_their_rows():
     assert_allclose(results["risk"], [5, 15, 40] @ errors / 60)
 
 
-@pytest.mark.parametrize("criterion", ["cv", "cv_1se", "aic", "aicc", "bic", "ebic"])
+@pytest.mark.parametrize(
+    "criterion", ["cv", "cv_1se", "min", "aic", "aicc", "bic", "ebic"]
+)
 @pytest.mark.parametrize("n_effects", [5, 150])
 def test_stopping_early_changes_no_choice(criterion, n_effects):
     rng = np.random.default_rng(0)
@@ -109,3 +111,16 @@ def test_stopping_early_changes_no_choice(criterion, n_effects):
     )
     assert_allclose(early.coef_, late.coef_, atol=1e-9)
     assert n_effects > 5 or len(early.results_["alpha"]) < len(late.results_["alpha"])
+
+
+@pytest.mark.parametrize("criterion", ["cv", "min"])
+def test_one_odd_row_does_not_end_the_search(criterion):
+    rng = np.random.default_rng(1)
+    X, effects = rng.normal(size=(300, 200)), np.zeros(200)
+    effects[:150] = np.linspace(0.3, 0.15, 150)
+    effects[0] += 3
+    # The stronger half of the effects mispredicts this row until the rest come in.
+    X[0, 1:75] += 20
+    X[0, 75:150] -= 20 * effects[1:75].sum() / effects[75:].sum()
+    y = X @ effects + 0.1 * rng.normal(size=300)
+    assert LassoPathRegressor(criterion).fit(X, y).support_[:150].all()
