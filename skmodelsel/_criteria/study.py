@@ -53,9 +53,10 @@ class Study:
             ),
         )
 
-    def can_resume(self) -> bool:
-        """Whether the paths can be continued, if there are five folds or so."""
-        return int(self.data.X.size) * max(len(self._traced), 6) <= MAX_RESUMABLE_CELLS
+    def can_resume(self, n_paths: int = 6) -> bool:
+        """Whether there is room to continue some paths: by default, with five folds."""
+        n_cells = int(self.data.X.size) * max(len(self._traced), n_paths)
+        return n_cells <= MAX_RESUMABLE_CELLS
 
     def once(self, function: Callable[["Study"], Result]) -> Result:
         """Compute something that several criteria need, the first time only."""
@@ -73,10 +74,10 @@ class Study:
             for key in keys
             if key not in traced or not extent.is_covered_by(traced[key][0])
         ]
-        n_cells = self.data.X.size * max(len(keys), len(traced))
-        may_resume = keep and n_cells <= MAX_RESUMABLE_CELLS
+        may_resume = keep and self.can_resume(len(keys))
         # A lone path may spread its own work over the workers.
-        outer, inner = (self.runner, Runner())[:: 1 if len(missing) > 1 else -1]
+        is_lone = len(missing) == 1
+        outer, inner = (Runner(), self.runner) if is_lone else (self.runner, Runner())
         tasks = [
             partial(
                 _trace_one,
