@@ -9,6 +9,9 @@ from skmodelsel._criteria.study import Study
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
+# Rounds are this many times as long where each must start afresh.
+AFRESH = 4
+
 
 class SizeBounds(NamedTuple):
     """Candidates have at least `least` features, and end where a path passes `most`."""
@@ -39,7 +42,7 @@ class SizeBounds(NamedTuple):
         each later one up to `growth` times as far.
         """
         largest = int(min(self.most, study.data.X.shape[1]))
-        first *= 1 if study.can_resume() else 4  # as every round starts afresh
+        first *= 1 if study.can_resume() else AFRESH
         size = min(self.least + first, largest) if could_win else largest
         while True:
             # A path that holds every column can still go on.
@@ -52,7 +55,7 @@ class SizeBounds(NamedTuple):
                 return
             # Knots cost most, and crowd most, as the model nears the number of rows.
             step = min((growth - 1) * size, max(study.data.X.shape[0] / 16, 64))
-            step = step if study.can_resume() else 3 * size
+            step = step if study.can_resume() else (AFRESH - 1) * size
             ahead = np.arange(size + 1, min(size + int(step), largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
                 return

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._criteria.bounds import SizeBounds
+from skmodelsel._criteria.bounds import AFRESH, SizeBounds
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.folds import Fold
 from skmodelsel._paths.error_curve import ErrorCurve, add_curves
@@ -38,7 +38,7 @@ def held_out_errors(
     def could_win(sizes: Array) -> Array:
         return np.full(len(sizes), not _has_risen(study, found, bounds))
 
-    if early_stopping and min(study.data.X.shape) > SHORT_PATH:
+    if early_stopping and not is_short(study):
         for extent in bounds.rounds(study, could_win, FIRST_ROUND):
             found = _measure(study, folds, extent)
         if _has_risen(study, found, bounds) or found.end >= found.path.knots[-1]:
@@ -48,6 +48,12 @@ def held_out_errors(
     if bounds.most < np.inf:
         extent = Extent(position=study.path(Extent(bounds.most)).knots[-1])
     return _measure(study, folds, extent)
+
+
+def is_short(study: Study) -> bool:
+    """Whether the paths are better traced whole than in rounds."""
+    longest = SHORT_PATH * (1 if study.can_resume() else AFRESH)
+    return bool(min(study.data.X.shape) <= longest)
 
 
 def has_risen(errors: Array, by_fold: Callable[[Array], Array], n_rows: int) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.formulas import best_index
-from skmodelsel._criteria.held_out import SHORT_PATH, has_risen
+from skmodelsel._criteria.held_out import SHORT_PATH, has_risen, is_short
 from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
@@ -31,9 +31,8 @@ def choose(study: Study, settings: Settings) -> Choice:
     may_stop = settings.early_stopping and risk.is_nonnegative
     # The path's own squared error is cheap, and overfits as it does for "cv".
     is_own_error = isinstance(risk, OwnRisk) and risk.is_squared_error
-    n_rows, first = study.data.X.shape[0], FIRST_ROUND
-    if is_own_error and min(study.data.X.shape) <= SHORT_PATH:
-        first = SHORT_PATH
+    first = SHORT_PATH if is_own_error and is_short(study) else FIRST_ROUND
+    n_rows = study.data.X.shape[0]
 
     def could_win(sizes: Array) -> Array:
         is_overfitting = is_own_error and has_risen(
