@@ -43,6 +43,7 @@ class Work(NamedTuple):
     mixed: Array  # one for each row
     step: Array  # one for each score
     is_awake: Array  # the columns that sweeps visit
+    queue: Array  # their indices
     pulls: Array  # the size of each one's gradient at the last check
     start: Array  # the point before a sweep
     anchor: Array  # the point before the last several
@@ -65,6 +66,7 @@ class Work(NamedTuple):
             mixed=np.empty(n_rows),
             step=np.empty(n_scores),
             is_awake=np.zeros(n_columns, dtype=np.bool_),
+            queue=np.empty(n_columns + 3, dtype=np.uint64),
             pulls=np.zeros(n_columns),
             start=np.empty(size),
             anchor=np.empty(size),
@@ -134,7 +136,10 @@ def _solve(
         _copy(point, start)
         before, allowed = objective, objective * (1.0 + 1e-12)  # as rounding may
         # A sweep removes most of the gradient that it meets.
-        may_be_optimal = _sweep(problem, work, alpha, point) < nearly
+        if len(problem.members) == 1:
+            may_be_optimal = _sweep_one_score(problem, work, alpha, point) < nearly
+        else:
+            may_be_optimal = _sweep(problem, work, alpha, point) < nearly
         slot = n_remembered % MEMORY
         n_remembered += 1
         # A mixture blurs exact zeros. In a long struggle, it also hides the drift.
@@ -259,6 +264,54 @@ def _evaluate(problem: Problem, work: Work, alpha: float, point: Array) -> float
 
 
 @finite_inner
+def _sweep_one_score(problem: Problem, work: Work, alpha: float, point: Array) -> float:
+    """Do as `_sweep` does for two classes, reading the rows once for four columns."""
+    X, queue, count = problem.columns, work.queue, 0
+    residuals, curvatures = work.residuals[0], work.curvatures[0]
+    factors, tolerances = problem.factors, problem.tolerances
+    scores, worst = point[len(X) :], 0.0
+    for column in range(len(X)):
+        queue[count] = column
+        count += work.is_awake[column]
+    queue[count] = queue[count + 1] = queue[count + 2] = 0  # the intercept fills up
+    for first in range(0, count, 4):
+        i, j, k, m = queue[first], queue[first + 1], queue[first + 2], queue[first + 3]
+        ra = rb = rc = rd = ab = ac = ad = bc = bd = cd = 0.0
+        aa = bb = cc = dd = 1e-300
+        for row in range(len(scores)):
+            a, b, c, d = X[i, row], X[j, row], X[k, row], X[m, row]
+            r, w = residuals[row], curvatures[row]
+            ra, rb, rc, rd = ra + r * a, rb + r * b, rc + r * c, rd + r * d
+            wa, wb, wc, wd = w * a, w * b, w * c, w * d
+            aa, bb, cc, dd = aa + wa * a, bb + wb * b, cc + wc * c, dd + wd * d
+            ab, ac, ad = ab + wa * b, ac + wa * c, ad + wa * d
+            bc, bd, cd = bc + wb * c, bd + wb * d, cd + wc * d
+        a = _step(point, i, ra, aa, alpha * factors[i])
+        b = _step(point, j, rb - ab * a, bb, alpha * factors[j])
+        c = _step(point, k, rc - ac * a - bc * b, cc, alpha * factors[k])
+        d = _step(point, m, rd - ad * a - bd * b - cd * c, dd, alpha * factors[m])
+        worst = max(worst, aa * abs(a) / tolerances[i], bb * abs(b) / tolerances[j])
+        worst = max(worst, cc * abs(c) / tolerances[k], dd * abs(d) / tolerances[m])
+        for row in range(len(scores)):
+            move = a * X[i, row] + b * X[j, row] + c * X[k, row] + d * X[m, row]
+            scores[row] += move
+            residuals[row] -= move * curvatures[row]
+    return worst
+
+
+@finite_inner
+def _step(coefs: Array, column: int, pull: float, bend: float, limit: float) -> float:
+    """Minimise in one coefficient, whose penalty is `limit`; return its change."""
+    old: float = coefs[column]
+    pull += bend * old
+    new = 0.0
+    if abs(pull) > limit * (1 + 1e-9):
+        new = (pull - np.copysign(limit, pull)) * (1.0 / bend)
+    coefs[column] = new
+    return new - old
+
+
+@finite_inner
 def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     """Update each column that is awake; return the worst gradient, in tolerances."""
     columns, step, mixed = problem.columns, work.step, work.mixed
@@ -280,8 +333,7 @@ def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
                 pull += columns[column, row] * residuals[score, row]
                 bend += columns[column, row] ** 2 * curvatures[score, row]
             step[score], curvature = pull, max(curvature, bend)
-        if n_scores > 1:  # classes trade probability, which adds to the curvature
-            curvature *= n_scores / (n_scores - 1)
+        curvature *= n_scores / (n_scores - 1)  # as classes trade probability
         squares = moved = 0.0
         for score in range(n_scores):
             step[score] += curvature * point[first + score]
@@ -300,12 +352,6 @@ def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
             continue
         worst = max(worst, curvature * np.sqrt(moved) / tolerances[column])
 
-        if n_scores == 1:
-            change = step[0]
-            for row in range(n_rows):
-                scores[0, row] += change * columns[column, row]
-                residuals[0, row] -= change * columns[column, row] * curvatures[0, row]
-            continue
         for row in range(n_rows):
             mixed[row] = 0.0
         for score in range(n_scores):
