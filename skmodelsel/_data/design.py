@@ -24,6 +24,13 @@ class DenseDesign:
         X = self.X
         return X.take(indices, axis=1).T if X.flags.c_contiguous else X.T[indices]
 
+    def copy_vectors(self, indices: Array, target: Array) -> None:
+        """Store some columns as rows, in blocks that the cache can transpose."""
+        step = max(30_000 // max(len(indices), 1), 64)
+        for start in range(0, len(self.X), step):
+            block = DenseDesign(self.X[start : start + step])
+            target[:, start : start + step] = block.vectors(indices)
+
     def subset(self, indices: Array) -> "DenseDesign":
         """Return some of the columns."""
         return DenseDesign(self.vectors(indices).T)
@@ -90,6 +97,9 @@ class SparseDesign:
         dense: Array = self.X[:, indices].T.toarray()
         dense -= self.right[:, indices].T @ self.left.T
         return dense
+
+    def copy_vectors(self, indices: Array, target: Array) -> None:
+        target[:] = self.vectors(indices)
 
     def subset(self, indices: Array) -> "SparseDesign":
         return SparseDesign(self.X[:, indices], self.left, self.right[:, indices])

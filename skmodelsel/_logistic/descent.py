@@ -80,7 +80,12 @@ class Work(NamedTuple):
 
 @finite_kernel
 def follow(
-    problem: Problem, work: Work, alphas: Array, points: Array, residuals: Array
+    problem: Problem,
+    work: Work,
+    alphas: Array,
+    points: Array,
+    residuals: Array,
+    objectives: Array,
 ) -> bool:
     """Solve at each alpha from the third on; the first two come with their points.
 
@@ -104,7 +109,7 @@ def follow(
             work.is_awake[column] = work.pulls[column] >= likely
             for entry in range(column * n_scores, (column + 1) * n_scores):
                 work.is_awake[column] |= point[entry] != 0.0
-        n_sweeps = _solve(problem, work, alpha, point, n_sweeps <= 1)
+        n_sweeps, objectives[index] = _solve(problem, work, alpha, point, n_sweeps <= 1)
         converged &= n_sweeps < MAX_SWEEPS
         for score in range(n_scores):
             _copy(work.residuals[score], residuals[index, score])
@@ -114,8 +119,8 @@ def follow(
 @finite_inner
 def _solve(
     problem: Problem, work: Work, alpha: float, point: Array, may_be_optimal: bool
-) -> int:
-    """Improve a point in place until it is optimal; return the number of sweeps.
+) -> tuple[int, float]:
+    """Improve a point in place until it is optimal; return the sweeps and objective.
 
     Its residuals are left in `work`.
     """
@@ -130,7 +135,7 @@ def _solve(
         if may_be_optimal and n_sweeps > PATIENCE // 2:
             objective = _refresh(problem, work, alpha, point)
         if may_be_optimal and _is_optimal(problem, work, alpha, point):
-            return n_sweeps
+            return n_sweeps, objective
         if may_be_optimal and n_sweeps:  # many small steps had added up
             nearly *= 0.7
         _copy(point, start)
@@ -158,7 +163,7 @@ def _solve(
             n_remembered = 0
         if not mixes:
             n_remembered = max(n_remembered - 1, 0)
-    return MAX_SWEEPS
+    return MAX_SWEEPS, objective
 
 
 @finite_inner

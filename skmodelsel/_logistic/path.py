@@ -155,10 +155,10 @@ class LogisticBuilder:
         ):
             tracer.advance(alphas[len(tracer.alphas) :])
         features, values, intercepts = tracer.coefficients()
-        lengths, responses = (
-            np.sqrt(np.square(values).sum(axis=2)),
-            data.target.responses,
-        )
+        lengths = np.sqrt(np.square(values).sum(axis=2))
+        l1_norms = lengths @ self.factors[features]
+        losses = tracer.objectives - alphas[: len(values)] * l1_norms
+        responses = data.target.responses
         first_rows = (
             responses.argmax(axis=1)
             if len(responses) > 1
@@ -172,10 +172,8 @@ class LogisticBuilder:
             is_used=(lengths > 0) | (self.factors[features] == 0),
             feature_means=scaling.mean[features],
             feature_scales=scaling.scale[features],
-            l1_norms=lengths @ self.factors[features],
-            deviances=2 * _log_losses(tracer.scores(), data, None)
-            if rows is None
-            else np.empty(0),
+            l1_norms=l1_norms,
+            deviances=2 * data.weights_of(rows).sum() * losses,
             classes=data.target.labels[first_rows],
             n_usable=int(np.sum(scaling.varies & np.isfinite(self.factors))),
             is_complete=len(values) == len(alphas),
@@ -198,9 +196,9 @@ class LogisticBuilder:
         return Progress(tracer, scaling, alphas)
 
 
-def _log_losses(scores: Array, data: TrainingSet, rows: Array | None) -> Array:
+def _log_losses(scores: Array, data: TrainingSet, rows: Array) -> Array:
     """Add up the losses of scores that are given by knot, score and row."""
-    responses = data.target.responses[:, slice(None) if rows is None else rows]
+    responses = data.target.responses[:, rows]
     if len(responses) == 1:
         margins = responses[0] * scores[:, 0]
         losses = np.log1p(np.exp(-np.abs(margins))) - margins.clip(max=0)

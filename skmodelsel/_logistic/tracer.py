@@ -32,10 +32,8 @@ class LogisticTracer:
         self, design: Design, members: Array, weights: Array, factors: Array
     ) -> None:
         self._design, self._factors = design, factors
-        self._members, self._weights = (
-            np.ascontiguousarray(members),
-            weights / weights.sum(),
-        )
+        self._members = np.ascontiguousarray(members)
+        self._weights = weights / weights.sum()
         self._stretch = np.divide(
             1, factors, out=np.zeros(len(factors)), where=factors > 0
         )
@@ -43,16 +41,17 @@ class LogisticTracer:
         self._least_stretch = self._stretch.min(where=self._stretch > 0, initial=1.0)
         self.free = (factors == 0).nonzero()[0]
         self.alphas: list[float] = []
-        # For each batch: its columns, and by alpha their coefficients and the scores.
-        self._batches: list[tuple[Array, Array, Array]] = []
+        self.objectives: list[float] = []
+        # For each batch: its columns, and by alpha their coefficients.
+        self._batches: list[tuple[Array, Array]] = []
 
         # The model without penalised columns gives the first alpha.
         self._columns = self.free
         size = len(members) * (1 + len(self.free) + len(self._weights))
-        self._points, self._last_alphas = np.zeros((2, size)), [0.0, 0.0]
+        self._points = np.zeros((2, size))
         self._prepared: tuple[Problem, Work] | None = None
         self._keeps_all, self._tolerance = False, 0.0
-        points, residuals = self._solve(np.zeros(1))
+        points, residuals, _ = self._solve(np.zeros(1))
         self._points[:] = points[0]
         [self._urgency] = self._gradients(residuals) * self._stretch
         top = self._urgency.argmax()
@@ -65,14 +64,14 @@ class LogisticTracer:
     @property
     def n_features(self) -> int:
         """The size of the latest model."""
-        return int(self._coefs(self._points[-1])[1:].any(axis=1).sum())
+        return int(self._coefs(self._points)[-1, 1:].any(axis=1).sum())
 
     def advance(self, alphas: Array) -> None:
         """Solve the first few of some decreasing alphas, or get nearer to that."""
         stop_if_abandoned()
         alphas = alphas[:ALPHAS_PER_BATCH]
         self._admit()
-        points, residuals = self._solve(alphas)
+        points, residuals, objectives = self._solve(alphas)
         n_valid = len(alphas)
         if len(self._columns) < len(self._factors):
             gradients = self._gradients(residuals)
@@ -85,48 +84,34 @@ class LogisticTracer:
             if n_valid < len(alphas):
                 self._urgency[gradients[n_valid] > limits[n_valid]] += self.first_alpha
         self._keeps_all = n_valid < len(alphas)
-        valid = points[:n_valid].reshape(n_valid, self._points.shape[1])
-        coefs, scores = np.split(valid, [self._coefs(points[0]).size], axis=1)
-        coefs = coefs.reshape(n_valid, *self._coefs(points[0]).shape)
-        self._batches.append((self._columns, coefs, scores))
+        self._batches.append((self._columns, self._coefs(points[:n_valid]).copy()))
         self.alphas += alphas[:n_valid].tolist()
-        self._points = np.vstack([self._points, points[:n_valid]])[-2:]
-        self._last_alphas = [0.0, 0.0, *self.alphas[-2:]][-2:]
+        self.objectives += objectives[:n_valid].tolist()
+        self._points = np.vstack([self._points, points[:n_valid][-2:]])[-2:]
 
     def coefficients(self) -> tuple[Array, Array, Array]:
         """Return the features that enter, their values by alpha, and the intercepts."""
-        masks = [np.any(coefs[:, 1:], axis=(0, 2)) for _, coefs, _ in self._batches]
-        used = [
-            batch[0][mask] for batch, mask in zip(self._batches, masks, strict=True)
-        ]
-        features, start = np.unique(np.concatenate([self.free, *used])), 0
+        entered = [own[coefs[:, 1:].any(axis=(0, 2))] for own, coefs in self._batches]
+        features, start = np.unique(np.concatenate([self.free, *entered])), 0
         values = np.zeros((len(self.alphas), len(features), len(self._members)))
-        for (_, coefs, _), mask, columns in zip(
-            self._batches, masks, used, strict=True
-        ):
+        for (columns, coefs), used in zip(self._batches, entered, strict=True):
             rows, start = slice(start, start + len(coefs)), start + len(coefs)
-            values[rows, features.searchsorted(columns)] = coefs[:, 1:][:, mask]
-        return (
-            features,
-            values,
-            np.vstack([coefs[:, 0] for _, coefs, _ in self._batches]),
-        )
+            places = 1 + columns.searchsorted(used)
+            values[rows, features.searchsorted(used)] = coefs[:, places]
+        intercepts = np.concatenate([coefs[:, 0] for _, coefs in self._batches])
+        return features, values, intercepts
 
-    def scores(self) -> Array:
-        """Return the fitted scores, by alpha, score and row."""
-        scores = np.vstack([scores for *_, scores in self._batches])
-        return scores.reshape(-1, *self._members.shape)
-
-    def _coefs(self, point: Array) -> Array:
-        n_scores = len(self._members)
-        return point[: n_scores * (1 + len(self._columns))].reshape(-1, n_scores)
+    def _coefs(self, points: Array) -> Array:
+        """Return the coefficients in some points, by point, column and score."""
+        shape = 1 + len(self._columns), len(self._members)
+        return points[:, : shape[0] * shape[1]].reshape(len(points), *shape)
 
     def _admit(self) -> None:
         """Keep the support, and bring in the columns that are nearest to entering."""
         old, n_columns = self._columns, len(self._factors)
         if len(old) == n_columns:
             return
-        coefs = np.array([self._coefs(point) for point in self._points])
+        coefs = self._coefs(self._points)
         is_kept = coefs[:, 1:].any(axis=(0, 2)) | (self._factors[old] == 0)
         count = N_CANDIDATES + is_kept.sum() // 2
         # After a miss nothing leaves: a set that only grows must succeed in the end.
@@ -141,31 +126,29 @@ class LogisticTracer:
         self._prepared = None
         moved = np.zeros((2, 1 + len(self._columns), len(self._members)))
         moved[:, 0] = coefs[:, 0]
-        moved[:, 1 + self._columns.searchsorted(old[is_kept])] = coefs[:, 1:][
-            :, is_kept
-        ]
+        places = 1 + self._columns.searchsorted(old[is_kept])
+        moved[:, places] = coefs[:, 1:][:, is_kept]
         self._points = np.hstack(
             [moved.reshape(2, -1), self._points[:, coefs[0].size :]]
         )
 
-    def _solve(self, alphas: Array) -> tuple[Array, Array]:
-        """Return the points and residuals at some alphas, on the present columns."""
+    def _solve(self, alphas: Array) -> tuple[Array, Array, Array]:
+        """Return the points, residuals and objectives at some alphas."""
         problem, work = self._prepared or self._prepare()
         points = np.empty((2 + len(alphas), self._points.shape[1]))
         points[:2] = self._points
         residuals = np.empty((len(points), *self._members.shape))
-        steps = np.append(self._last_alphas, alphas)
-        if not follow(problem, work, steps, points, residuals):
+        steps = np.concatenate([[0.0, 0.0, *self.alphas[-2:]][-2:], alphas])
+        objectives = np.empty(len(points))
+        if not follow(problem, work, steps, points, residuals, objectives):
             message = f"The logistic lasso did not converge at alpha={alphas[-1]:.3g}."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return points[2:], residuals[2:]
+        return points[2:], residuals[2:], objectives[2:]
 
     def _prepare(self) -> tuple[Problem, Work]:
         vectors = np.empty((1 + len(self._columns), len(self._weights)))
-        vectors[0], vectors[1:] = (
-            1.0,
-            self._design.vectors(self._columns),
-        )
+        vectors[0] = 1.0
+        self._design.copy_vectors(self._columns, vectors[1:])
         # A gradient is in its column's units, which bound its tolerance.
         sizes = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) / len(self._weights))
         tolerances = (
