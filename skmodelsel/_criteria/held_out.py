@@ -19,6 +19,9 @@ SHORT_PATH = 128
 # An error that is this many times 1 / sqrt(n) above its least, or about one standard
 # error, is overfitting, which more features only make worse.
 RISE = 1.5
+# A short logistic path is dear all the same. If it has no more than the second share of
+# its deviance left at the first share of its alpha, that ends a first round.
+FIRST_ALPHAS, SEPARATED = 0.05, 0.3
 
 
 class HeldOut(NamedTuple):
@@ -43,6 +46,10 @@ def held_out_errors(
             found = _measure(study, folds, extent)
         if _has_risen(study, found, bounds) or found.end >= found.path.knots[-1]:
             return found
+    elif early_stopping and (early := _near_separation(study, bounds)):
+        found = _measure(study, folds, early)
+        if _has_risen(study, found, bounds):
+            return found
     # The folds reach a size at other positions than the whole does.
     extent = Extent()
     if bounds.most < np.inf:
@@ -66,6 +73,16 @@ def has_risen(errors: Array, by_fold: Callable[[Array], Array], n_rows: int) -> 
         return False
     at_least, at_last = by_fold(np.array([errors.argmin(), -1])).T
     return bool(np.mean(at_last > at_least) > 0.5)
+
+
+def _near_separation(study: Study, bounds: SizeBounds) -> Extent | None:
+    """Return the first stretch of a logistic path, if it nearly parts the classes."""
+    if study.builder.is_least_squares or bounds.most < np.inf:
+        return None
+    ends = study.path(Extent(0)).knots[0] * np.array([1.0, FIRST_ALPHAS])
+    extent = Extent(position=ends[1])
+    at_first, at_last = study.path(extent).deviance(ends)
+    return extent if at_last < SEPARATED * at_first else None
 
 
 def _measure(study: Study, folds: list[Fold], extent: Extent) -> HeldOut:

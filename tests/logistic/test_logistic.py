@@ -168,3 +168,24 @@ def test_smooth_spectra(seed, n_classes):
     y = amounts[:, :3].sum(axis=1).argsort().argsort() % n_classes
     path = sms.logistic_lasso_path(X, y)
     assert worst_violation(X, y, path, np.ones(45), np.ones(200)) < 1e-5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stopping_before_separation_changes_no_choice(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(90, 90))
+    y = X[:, :4].sum(axis=1) + 1.5 * rng.normal(size=90) > 0
+    early, late = (
+        sms.LassoPathClassifier(early_stopping=flag).fit(X, y) for flag in (True, False)
+    )
+    assert_array_equal(early.coef_, late.coef_)
+    assert len(early.results_["alpha"]) < len(late.results_["alpha"]) / 2
+
+
+def test_deviance_is_that_of_the_weighted_predictions():
+    X, y = classes(70, 12, n_classes=3)
+    counts = np.random.default_rng(0).uniform(0.5, 3, 70)
+    model = sms.LassoPathClassifier("aic", weight_type="frequency")
+    chances = model.fit(X, y, sample_weight=counts).predict_proba(X)
+    expected = 2 * log_loss(y, chances, sample_weight=counts, normalize=False)
+    assert model.results_["deviance"][model.best_index_] == pytest.approx(expected)
