@@ -145,7 +145,7 @@ class LogisticBuilder:
         extent: Extent,
         progress: Progress | None,
         runner: Runner,
-    ) -> tuple[LogisticPath, Progress]:
+    ) -> tuple[LogisticPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
         tracer, scaling, alphas = progress = progress or self._start(data, rows)
         while not tracer.alphas or (
@@ -178,7 +178,7 @@ class LogisticBuilder:
             n_usable=int(np.sum(scaling.varies & np.isfinite(self.factors))),
             is_complete=len(values) == len(alphas),
         )
-        return path, progress
+        return path, None if path.is_complete else progress
 
     def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
         design, scaling = centred_design(
