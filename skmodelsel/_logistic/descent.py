@@ -40,8 +40,6 @@ class Work(NamedTuple):
     probabilities: Array
     residuals: Array  # weighted: minus the loss's gradient in the scores
     curvatures: Array
-    mixed: Array  # one for each row
-    step: Array  # one for each score
     is_awake: Array  # the columns that sweeps visit
     queue: Array  # their indices
     pulls: Array  # the size of each one's gradient at the last check
@@ -63,8 +61,6 @@ class Work(NamedTuple):
             probabilities,
             residuals,
             curvatures,
-            mixed=np.empty(n_rows),
-            step=np.empty(n_scores),
             is_awake=np.zeros(n_columns, dtype=np.bool_),
             queue=np.empty(n_columns + 3, dtype=np.uint64),
             pulls=np.zeros(n_columns),
@@ -82,6 +78,7 @@ class Work(NamedTuple):
 def follow(
     problem: Problem,
     work: Work,
+    spare: Array | None,
     alphas: Array,
     points: Array,
     residuals: Array,
@@ -89,7 +86,8 @@ def follow(
 ) -> bool:
     """Solve at each alpha from the third on; the first two come with their points.
 
-    Return whether all converged.
+    Return whether all converged. `spare` has room for each row and score. It is None
+    for two classes, so that only their own sweep is compiled.
     """
     n_scores, converged = len(problem.members), True
     is_tall, n_sweeps = problem.members.shape[1] > 4 * len(problem.columns), 2
@@ -109,7 +107,9 @@ def follow(
             work.is_awake[column] = work.pulls[column] >= likely
             for entry in range(column * n_scores, (column + 1) * n_scores):
                 work.is_awake[column] |= point[entry] != 0.0
-        n_sweeps, objectives[index] = _solve(problem, work, alpha, point, n_sweeps <= 1)
+        n_sweeps, objectives[index] = _solve(
+            problem, work, spare, alpha, point, n_sweeps <= 1
+        )
         converged &= n_sweeps < MAX_SWEEPS
         for score in range(n_scores):
             _copy(work.residuals[score], residuals[index, score])
@@ -118,7 +118,12 @@ def follow(
 
 @finite_inner
 def _solve(
-    problem: Problem, work: Work, alpha: float, point: Array, may_be_optimal: bool
+    problem: Problem,
+    work: Work,
+    spare: Array | None,
+    alpha: float,
+    point: Array,
+    may_be_optimal: bool,
 ) -> tuple[int, float]:
     """Improve a point in place until it is optimal; return the sweeps and objective.
 
@@ -141,10 +146,10 @@ def _solve(
         _copy(point, start)
         before, allowed = objective, objective * (1.0 + 1e-12)  # as rounding may
         # A sweep removes most of the gradient that it meets.
-        if len(problem.members) == 1:
+        if spare is None:
             may_be_optimal = _sweep_one_score(problem, work, alpha, point) < nearly
         else:
-            may_be_optimal = _sweep(problem, work, alpha, point) < nearly
+            may_be_optimal = _sweep(problem, work, spare, alpha, point) < nearly
         slot = n_remembered % MEMORY
         n_remembered += 1
         # A mixture blurs exact zeros. In a long struggle, it also hides the drift.
@@ -225,12 +230,8 @@ def _retreat(
 @finite_inner
 def _evaluate(problem: Problem, work: Work, alpha: float, point: Array) -> float:
     """Return the objective, and store the loss's derivatives in each score."""
-    members, weights, probabilities = (
-        problem.members,
-        problem.weights,
-        work.probabilities,
-    )
-    n_scores, n_rows = members.shape
+    members, weights = problem.members, problem.weights
+    probabilities, (n_scores, n_rows) = work.probabilities, members.shape
     scores = point[n_scores * len(problem.columns) :]
     objective = 0.0
     if n_scores == 1:
@@ -317,15 +318,14 @@ def _step(coefs: Array, column: int, pull: float, bend: float, limit: float) -> 
 
 
 @finite_inner
-def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
+def _sweep(
+    problem: Problem, work: Work, spare: Array, alpha: float, point: Array
+) -> float:
     """Update each column that is awake; return the worst gradient, in tolerances."""
-    columns, step, mixed = problem.columns, work.step, work.mixed
-    residuals, curvatures, probabilities = (
-        work.residuals,
-        work.curvatures,
-        work.probabilities,
-    )
+    columns, probabilities = problem.columns, work.probabilities
+    residuals, curvatures = work.residuals, work.curvatures
     n_scores, n_rows = residuals.shape
+    step, mixed = spare[:n_scores], spare[n_scores:]
     scores, worst = point[n_scores * len(columns) :].reshape(n_scores, n_rows), 0.0
     is_awake, factors, tolerances = work.is_awake, problem.factors, problem.tolerances
     for column in range(len(columns)):
@@ -366,12 +366,9 @@ def _sweep(problem: Problem, work: Work, alpha: float, point: Array) -> float:
             change = step[score]
             for row in range(n_rows):
                 scores[score, row] += change * columns[column, row]
-                pull = (
-                    columns[column, row]
-                    * problem.weights[row]
-                    * probabilities[score, row]
-                )
-                residuals[score, row] -= pull * (change - mixed[row])
+                share = problem.weights[row] * probabilities[score, row]
+                move = columns[column, row] * (change - mixed[row])
+                residuals[score, row] -= share * move
     return worst
 
 

@@ -140,7 +140,8 @@ class LogisticTracer:
         residuals = np.empty((len(points), *self._members.shape))
         steps = np.concatenate([[0.0, 0.0, *self.alphas[-2:]][-2:], alphas])
         objectives = np.empty(len(points))
-        if not follow(problem, work, steps, points, residuals, objectives):
+        spare = np.empty(sum(self._members.shape)) if len(self._members) > 1 else None
+        if not follow(problem, work, spare, steps, points, residuals, objectives):
             message = f"The logistic lasso did not converge at alpha={alphas[-1]:.3g}."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return points[2:], residuals[2:], objectives[2:]
