@@ -1,26 +1,22 @@
 """Forward selection as a kind of path."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.least_squares import centred_responses, weighted_design
+from skmodelsel._data.scaling import Scaling
 from skmodelsel._data.training import TrainingSet
-from skmodelsel._forward.greedy import Factorisation, add_column, best_column
+from skmodelsel._forward.search import Search
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
 from skmodelsel._paths.linear import LinearModel
-from skmodelsel._tasks import Runner, stop_if_abandoned
+from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 from skmodelsel._validation import check_real
-
-# Gains below this share of y's sum of squares are rounding.
-EXACT_FIT = 1e-14
-# A column whose squared distance is below this share of its length adds only rounding.
-DEPENDENT = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +82,24 @@ class ForwardPath:
         roots = np.sqrt(data.weights_of(rows))
         scaled = (held_out / self.feature_scales).T * roots
         directions = solve_triangular(self.triangle, scaled, trans="T")
-        residuals = (data.target.responses[:, rows].T - self.response_means) * roots[
-            :, None
-        ]
+        residuals = data.target.responses[:, rows].T - self.response_means
+        residuals *= roots[:, None]
         # Each step takes an outer product from the residuals; expand the square.
         overlaps = (directions @ directions.T) * (self.effects @ self.effects.T)
         changes = np.triu(overlaps, 1).sum(axis=0) * 2 + overlaps.diagonal()
         changes -= 2 * np.sum((directions @ residuals) * self.effects, axis=1)
         errors = np.append(np.square(residuals).sum(), changes).cumsum()
         return ErrorCurve(self.knots, errors.clip(0), np.zeros(len(changes)))
+
+
+class Progress(NamedTuple):
+    """What is needed to carry on selecting."""
+
+    search: Search
+    candidates: Array
+    scaling: Scaling
+    response_means: Array
+    longest: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,55 +123,45 @@ class ForwardBuilder:
         data: TrainingSet,
         rows: Array | None,
         extent: Extent,
-        progress: None,
+        progress: Progress | None,
         runner: Runner,
-    ) -> tuple[ForwardPath, None]:
-        """Return the path of some rows, or all. Starting afresh costs little."""
-        responses, means = centred_responses(data, rows)
-        X, ridge = data.X, np.broadcast_to(self.ridge, data.X.shape[1])
-        candidates = np.arange(X.shape[1])
-        if self.n_candidates and self.n_candidates < X.shape[1]:
-            gains = _gains_alone(X, rows, responses.T) / (1 + ridge)
-            candidates = np.sort(
-                gains.argpartition(-self.n_candidates)[-self.n_candidates :]
-            )
-            X, ridge = X.take(candidates, axis=1), ridge[candidates]
-        design, scaling = weighted_design(data, rows, standardize=True, X=X)
-        n_rows, n_columns = design.shape
-        longest = n_columns if ridge.any() else min(n_columns, n_rows - 1)
+    ) -> tuple[ForwardPath, Progress | None]:
+        """Return the path of some rows, or all, and the progress to resume it from."""
+        progress = progress or self._start(data, rows)
+        search, candidates, scaling, means, longest = progress
         stop = int(min(longest, extent.size + 1, np.ceil(extent.position)))
-
-        state = Factorisation(
-            distances=n_rows * (1 + ridge) * scaling.varies,
-            least_distances=n_rows * (1 + ridge) * DEPENDENT,
-            products=design.products(responses),
-            factor=np.empty((stop, n_columns)),
-            effects=np.empty((stop, len(means))),
-            gains=np.empty(n_columns),
-        )
-        total, chosen = np.square(responses).sum(), list[int]()
-        while (
-            len(chosen) < stop and (best := best_column(state, EXACT_FIT * total)) >= 0
-        ):
-            stop_if_abandoned()
-            [state.factor[len(chosen)]] = design.gram(np.array([best]))
-            add_column(state, len(chosen), best)
-            chosen.append(best)
-        size, order = len(chosen), np.array(chosen, dtype=np.int64)
-        effects = state.effects[:size]
+        search.grow(stop)
+        size, order = len(search.chosen), np.array(search.chosen, dtype=np.int64)
+        effects = search.state.effects[:size]
         explained = np.append(0, np.square(effects).sum(axis=1)).cumsum()
+        per_row = data.n_observations / data.X.shape[0]
         path = ForwardPath(
             order=candidates[order],
-            triangle=np.triu(state.factor[:size, order]),
+            triangle=np.triu(search.state.factor[:size, order]),
             effects=effects,
             feature_means=scaling.mean[order],
             feature_scales=scaling.scale[order],
             response_means=means,
-            rss=(total - explained).clip(0) * data.n_observations / data.X.shape[0],
+            rss=(search.total - explained).clip(0) * per_row,
             n_usable=int(scaling.varies.sum()),
             is_complete=size < stop or size == longest,
         )
-        return path, None
+        # A search among screened candidates is asked for once.
+        return path, None if path.is_complete or self.n_candidates else progress
+
+    def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
+        responses, means = centred_responses(data, rows)
+        X, ridge = data.X, np.broadcast_to(self.ridge, data.X.shape[1])
+        candidates, count = np.arange(X.shape[1]), self.n_candidates
+        if count and count < X.shape[1]:
+            gains = _gains_alone(X, rows, responses.T) / (1 + ridge)
+            candidates = np.sort(gains.argpartition(-count)[-count:])
+            X, ridge = X.take(candidates, axis=1), ridge[candidates]
+        design, scaling = weighted_design(data, rows, standardize=True, X=X)
+        n_rows, n_columns = design.shape
+        longest = n_columns if ridge.any() else min(n_columns, n_rows - 1)
+        search = Search(design, responses, n_rows * (1 + ridge) * scaling.varies)
+        return Progress(search, candidates, scaling, means, longest)
 
 
 def _gains_alone(X: Array, rows: Array | None, responses: Array) -> Array:

@@ -95,3 +95,15 @@ def test_compare_criteria_takes_it():
         *linear(), selector=ForwardSelector(), criteria=["bic", "cv"]
     )
     assert table["score"].mean() > 0.8
+
+
+@pytest.mark.parametrize("shape", [(300, 280), (150, 3000)])
+def test_a_search_in_rounds_is_orthogonal_least_squares(shape):
+    X, y = linear(*shape)
+    order = ForwardSelector(size_penalty=0).fit(X, y).results_["last_added"]
+    X, y = scale(X), y - y.mean()
+    for column in order[:120]:
+        squares = np.square(X).sum(axis=0)
+        assert column == np.argmax((y @ X) ** 2 / np.maximum(squares, 1e-6))
+        X = X - np.outer(X[:, column], X[:, column] @ X) / squares[column]
+    assert len(order) > 120
