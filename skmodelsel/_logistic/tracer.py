@@ -15,6 +15,7 @@ FINEST = 1e-12  # as a share of a column's size; rounding allows no better
 ALPHAS_PER_BATCH = 12
 N_CANDIDATES = 60  # beyond the support, and half as many again as that holds
 FEW_COLUMNS = 256
+FEW_CELLS = 20_000  # whose batch costs less to solve than to set up
 
 
 def least_alpha_ratio(shape: tuple[int, ...]) -> float:
@@ -69,7 +70,9 @@ class LogisticTracer:
     def advance(self, alphas: Array) -> None:
         """Solve the first few of some decreasing alphas, or get nearer to that."""
         stop_if_abandoned()
-        alphas = alphas[:ALPHAS_PER_BATCH]
+        n_rows, n_columns = self._design.shape
+        is_tiny = n_rows * n_columns <= FEW_CELLS and n_columns <= FEW_COLUMNS
+        alphas = alphas[: ALPHAS_PER_BATCH * (3 if is_tiny else 1)]
         self._admit()
         points, residuals, objectives = self._solve(alphas)
         n_valid = len(alphas)
