@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
+from sklearn.utils import assert_all_finite
 from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._criteria.choice import Choice
@@ -128,8 +129,13 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             Predictions.
         """
         check_is_fitted(self, "coef_")
-        X = read_features(self, X, accept_sparse=["csr", "csc"], reset=False)
-        predictions: Array = X @ self.coef_ + self.intercept_
+        checks = {"accept_sparse": ["csr", "csc"], "ensure_all_finite": False}
+        X = read_features(self, X, reset=False, **checks)
+        with np.errstate(invalid="ignore"):
+            predictions: Array = X @ self.coef_ + self.intercept_
+        # NaN and infinity spoil even a product with zero, which saves a pass over X.
+        if not np.isfinite(predictions).all():
+            assert_all_finite(X, input_name="X")
         return predictions
 
     def predict_interval(self, X: Any, confidence: float = 0.95) -> Array:

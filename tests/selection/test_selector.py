@@ -221,3 +221,13 @@ def test_candidates_end_where_the_path_first_passes_max_features():
     for most in range(1, sizes.max()):
         bounded = LassoPathSelector("aicc", max_features=most).fit(X, y)
         assert len(bounded.results_["alpha"]) == (sizes > most).argmax()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, object])
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_predict_refuses_bad_values_in_unused_columns(value, dtype):
+    X, y = linear()
+    model = LassoPathRegressor("ebic").fit(X, y)
+    X[3, model.support_.argmin()] = value
+    with pytest.raises(ValueError, match=r"X contains (NaN|infinity)"):
+        model.predict(X.astype(dtype))
