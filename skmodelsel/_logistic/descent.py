@@ -4,7 +4,8 @@ The objective is the weighted log-loss plus ``alpha * sum(factor * |coef|)``, wh
 ``|coef|`` is the length of a column's coefficients over the classes. Two classes have
 one score; more have one each. The intercept is a column of ones with a factor of zero.
 
-One *sweep* expands the loss to second order and minimises that in each column in turn.
+One *sweep* expands the loss to second order and minimises that in each column in turn,
+reading the rows once for four columns.
 Sweeps alone converge slowly on correlated columns, so each result is extrapolated from
 the last few (Anderson, 1965), and kept if that lowers the objective. Each alpha starts
 from a straight line through the two before it.
@@ -74,11 +75,26 @@ class Work(NamedTuple):
         )
 
 
+class Block(NamedTuple):
+    """More working memory, for the four columns that several scores sweep at once."""
+
+    sums: Array  # a row of `_sums` for each score
+    steps: Array  # by column and score
+    mixed: Array  # each row's move, averaged over the scores
+
+    @classmethod
+    def allocate(cls, problem: Problem) -> "Block | None":
+        """Return it, or None for two classes, which then compile only their sweep."""
+        n_scores, n_rows = problem.members.shape
+        sums, steps = np.empty((n_scores, 14)), np.empty((4, n_scores))
+        return cls(sums, steps, np.empty(n_rows)) if n_scores > 1 else None
+
+
 @finite_kernel
 def follow(
     problem: Problem,
     work: Work,
-    spare: Array | None,
+    block: Block | None,
     alphas: Array,
     points: Array,
     residuals: Array,
@@ -86,8 +102,7 @@ def follow(
 ) -> bool:
     """Solve at each alpha from the third on; the first two come with their points.
 
-    Return whether all converged. `spare` has room for each row and score. It is None
-    for two classes, so that only their own sweep is compiled.
+    Return whether all converged.
     """
     n_scores, converged = len(problem.members), True
     is_tall, n_sweeps = problem.members.shape[1] > 4 * len(problem.columns), 2
@@ -108,7 +123,7 @@ def follow(
             for entry in range(column * n_scores, (column + 1) * n_scores):
                 work.is_awake[column] |= point[entry] != 0.0
         n_sweeps, objectives[index] = _solve(
-            problem, work, spare, alpha, point, n_sweeps <= 1
+            problem, work, block, alpha, point, n_sweeps <= 1
         )
         converged &= n_sweeps < MAX_SWEEPS
         for score in range(n_scores):
@@ -120,7 +135,7 @@ def follow(
 def _solve(
     problem: Problem,
     work: Work,
-    spare: Array | None,
+    block: Block | None,
     alpha: float,
     point: Array,
     may_be_optimal: bool,
@@ -146,10 +161,10 @@ def _solve(
         _copy(point, start)
         before, allowed = objective, objective * (1.0 + 1e-12)  # as rounding may
         # A sweep removes most of the gradient that it meets.
-        if spare is None:
+        if block is None:
             may_be_optimal = _sweep_one_score(problem, work, alpha, point) < nearly
         else:
-            may_be_optimal = _sweep(problem, work, spare, alpha, point) < nearly
+            may_be_optimal = _sweep(problem, work, block, alpha, point) < nearly
         slot = n_remembered % MEMORY
         n_remembered += 1
         # A mixture blurs exact zeros. In a long struggle, it also hides the drift.
@@ -271,27 +286,14 @@ def _evaluate(problem: Problem, work: Work, alpha: float, point: Array) -> float
 
 @finite_inner
 def _sweep_one_score(problem: Problem, work: Work, alpha: float, point: Array) -> float:
-    """Do as `_sweep` does for two classes, reading the rows once for four columns."""
-    X, queue, count = problem.columns, work.queue, 0
+    """Do as `_sweep` does, for two classes: in scalars, which short columns need."""
+    X, queue, factors = problem.columns, work.queue, problem.factors
     residuals, curvatures = work.residuals[0], work.curvatures[0]
-    factors, tolerances = problem.factors, problem.tolerances
-    scores, worst = point[len(X) :], 0.0
-    for column in range(len(X)):
-        queue[count] = column
-        count += work.is_awake[column]
-    queue[count] = queue[count + 1] = queue[count + 2] = 0  # the intercept fills up
-    for first in range(0, count, 4):
+    scores, tolerances, worst = point[len(X) :], problem.tolerances, 0.0
+    for first in range(0, _enqueue(work), 4):
         i, j, k, m = queue[first], queue[first + 1], queue[first + 2], queue[first + 3]
-        ra = rb = rc = rd = ab = ac = ad = bc = bd = cd = 0.0
-        aa = bb = cc = dd = 1e-300
-        for row in range(len(scores)):
-            a, b, c, d = X[i, row], X[j, row], X[k, row], X[m, row]
-            r, w = residuals[row], curvatures[row]
-            ra, rb, rc, rd = ra + r * a, rb + r * b, rc + r * c, rd + r * d
-            wa, wb, wc, wd = w * a, w * b, w * c, w * d
-            aa, bb, cc, dd = aa + wa * a, bb + wb * b, cc + wc * c, dd + wd * d
-            ab, ac, ad = ab + wa * b, ac + wa * c, ad + wa * d
-            bc, bd, cd = bc + wb * c, bd + wb * d, cd + wc * d
+        sums = _sums(X, i, j, k, m, residuals, curvatures)
+        ra, rb, rc, rd, aa, ab, bb, ac, bc, cc, ad, bd, cd, dd = sums
         a = _step(point, i, ra, aa, alpha * factors[i])
         b = _step(point, j, rb - ab * a, bb, alpha * factors[j])
         c = _step(point, k, rc - ac * a - bc * b, cc, alpha * factors[k])
@@ -319,57 +321,87 @@ def _step(coefs: Array, column: int, pull: float, bend: float, limit: float) -> 
 
 @finite_inner
 def _sweep(
-    problem: Problem, work: Work, spare: Array, alpha: float, point: Array
+    problem: Problem, work: Work, block: Block, alpha: float, point: Array
 ) -> float:
     """Update each column that is awake; return the worst gradient, in tolerances."""
-    columns, probabilities = problem.columns, work.probabilities
-    residuals, curvatures = work.residuals, work.curvatures
-    n_scores, n_rows = residuals.shape
-    step, mixed = spare[:n_scores], spare[n_scores:]
-    scores, worst = point[n_scores * len(columns) :].reshape(n_scores, n_rows), 0.0
-    is_awake, factors, tolerances = work.is_awake, problem.factors, problem.tolerances
-    for column in range(len(columns)):
-        if not is_awake[column]:
+    X, probabilities, queue = problem.columns, work.probabilities, work.queue
+    residuals, (n_scores, n_rows) = work.residuals, work.residuals.shape
+    scores, worst = point[n_scores * len(X) :].reshape(n_scores, n_rows), 0.0
+    sums, steps, mixed = block
+    trade = n_scores / (n_scores - 1)  # classes trade probability, which adds curvature
+    for first in range(0, _enqueue(work), 4):
+        i, j, k, m = queue[first], queue[first + 1], queue[first + 2], queue[first + 3]
+        for score in range(n_scores):
+            found = _sums(X, i, j, k, m, residuals[score], work.curvatures[score])
+            for index in range(14):
+                sums[score, index] = found[index]
+        has_moved = False
+        for place in range(4):
+            column, own = queue[first + place], 4 + place * (place + 1) // 2
+            coefs, step = point[np.int64(column) * n_scores :], steps[place]
+            curvature = squares = moved = 0.0
+            for score in range(n_scores):
+                curvature = max(curvature, trade * sums[score, own + place])
+            for score in range(n_scores):
+                pull = sums[score, place] + curvature * coefs[score]
+                for earlier in range(place):
+                    pull -= trade * sums[score, own + earlier] * steps[earlier, score]
+                step[score], squares = pull, squares + pull**2
+            length, limit = np.sqrt(squares), alpha * problem.factors[column]
+            is_in = length > limit * (1 + 1e-9)
+            shrink = (1.0 - limit / length) / curvature if is_in else 0.0
+            for score in range(n_scores):
+                coef = shrink * step[score]
+                step[score], coefs[score] = coef - coefs[score], coef
+                moved += step[score] ** 2
+            worst = max(worst, curvature * np.sqrt(moved) / problem.tolerances[column])
+            has_moved |= moved > 0
+        if not has_moved:
             continue
-        first, curvature = column * n_scores, 1e-300
-        for score in range(n_scores):
-            pull = bend = 0.0
-            for row in range(n_rows):
-                pull += columns[column, row] * residuals[score, row]
-                bend += columns[column, row] ** 2 * curvatures[score, row]
-            step[score], curvature = pull, max(curvature, bend)
-        curvature *= n_scores / (n_scores - 1)  # as classes trade probability
-        squares = moved = 0.0
-        for score in range(n_scores):
-            step[score] += curvature * point[first + score]
-            squares += step[score] ** 2
-        length, threshold = np.sqrt(squares), alpha * factors[column]
-        shrink = (
-            (1.0 - threshold / length) / curvature
-            if length > threshold * (1 + 1e-9)
-            else 0.0
-        )
-        for score in range(n_scores):
-            coef = shrink * step[score]
-            step[score], point[first + score] = coef - point[first + score], coef
-            moved += step[score] ** 2
-        if not moved:
-            continue
-        worst = max(worst, curvature * np.sqrt(moved) / tolerances[column])
-
         for row in range(n_rows):
             mixed[row] = 0.0
         for score in range(n_scores):
+            a, b = steps[0, score], steps[1, score]
+            c, d = steps[2, score], steps[3, score]
             for row in range(n_rows):
-                mixed[row] += step[score] * probabilities[score, row]
+                move = a * X[i, row] + b * X[j, row] + c * X[k, row] + d * X[m, row]
+                scores[score, row] += move
+                move *= problem.weights[row] * probabilities[score, row]
+                residuals[score, row] -= move
+                mixed[row] += move
         for score in range(n_scores):
-            change = step[score]
             for row in range(n_rows):
-                scores[score, row] += change * columns[column, row]
-                share = problem.weights[row] * probabilities[score, row]
-                move = columns[column, row] * (change - mixed[row])
-                residuals[score, row] -= share * move
+                residuals[score, row] += mixed[row] * probabilities[score, row]
     return worst
+
+
+@finite_inner
+def _enqueue(work: Work) -> int:
+    """List the columns that are awake, and return how many they are."""
+    queue, count = work.queue, 0
+    for column in range(len(work.is_awake)):
+        queue[count] = column
+        count += work.is_awake[column]
+    queue[count] = queue[count + 1] = queue[count + 2] = 0  # the intercept fills up
+    return count
+
+
+@finite_inner
+def _sums(
+    X: Array, i: int, j: int, k: int, m: int, residuals: Array, curvatures: Array
+) -> tuple[float, ...]:
+    """Return four columns' gradients, and the lower triangle of their curvature."""
+    ra = rb = rc = rd = ab = ac = ad = bc = bd = cd = 0.0
+    aa = bb = cc = dd = 1e-300
+    for row in range(len(residuals)):
+        a, b, c, d = X[i, row], X[j, row], X[k, row], X[m, row]
+        r, w = residuals[row], curvatures[row]
+        ra, rb, rc, rd = ra + r * a, rb + r * b, rc + r * c, rd + r * d
+        wa, wb, wc, wd = w * a, w * b, w * c, w * d
+        aa, bb, cc, dd = aa + wa * a, bb + wb * b, cc + wc * c, dd + wd * d
+        ab, ac, ad = ab + wa * b, ac + wa * c, ad + wa * d
+        bc, bd, cd = bc + wb * c, bd + wb * d, cd + wc * d
+    return ra, rb, rc, rd, aa, ab, bb, ac, bc, cc, ad, bd, cd, dd
 
 
 @finite_inner

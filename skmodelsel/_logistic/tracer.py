@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from skmodelsel._data.design import Design
-from skmodelsel._logistic.descent import Problem, Work, follow
+from skmodelsel._logistic.descent import Block, Problem, Work, follow
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 
@@ -143,8 +143,8 @@ class LogisticTracer:
         residuals = np.empty((len(points), *self._members.shape))
         steps = np.concatenate([[0.0, 0.0, *self.alphas[-2:]][-2:], alphas])
         objectives = np.empty(len(points))
-        spare = np.empty(sum(self._members.shape)) if len(self._members) > 1 else None
-        if not follow(problem, work, spare, steps, points, residuals, objectives):
+        block = Block.allocate(problem)
+        if not follow(problem, work, block, steps, points, residuals, objectives):
             message = f"The logistic lasso did not converge at alpha={alphas[-1]:.3g}."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return points[2:], residuals[2:], objectives[2:]
