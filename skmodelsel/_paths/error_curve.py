@@ -21,14 +21,16 @@ class ErrorCurve(NamedTuple):
 
     def at(self, positions: Array) -> Array:
         """Evaluate the curve."""
-        segment = (self.knots.searchsorted(positions, "right") - 1).clip(0)
-        start, error = self.knots[segment], self.errors[segment]
-        width = np.append(np.diff(self.knots), np.inf)[segment]
-        fraction = ((positions - start) / width).clip(0)
-        rise = np.append(np.diff(self.errors), 0.0)[segment]
-        sag = np.append(self.sags, 0.0)[segment]
-        values: Array = error + fraction * (rise - (1 - fraction) * sag)
-        return np.maximum(values, 0.0)
+        knots, errors, sags = self
+        if len(knots) == 1:
+            return np.full(len(positions), errors[0])
+        positions = np.minimum(np.maximum(positions, knots[0]), knots[-1])
+        segment = knots[1:-1].searchsorted(positions, "right")
+        start = knots[segment]
+        ahead = (positions - start) / (knots[segment + 1] - start)
+        behind = (errors[segment] - ahead * sags[segment]) * (1 - ahead)
+        values: Array = np.maximum(behind + ahead * errors[segment + 1], 0.0)
+        return values
 
     def turning_points(self) -> Array:
         """Return the positions of the minima that lie between knots."""
@@ -46,10 +48,10 @@ def add_curves(curves: Sequence[ErrorCurve]) -> ErrorCurve:
     if len(curves) > 2:  # by halves, or each curve would be read at every knot
         curves = add_curves(curves[::2]), add_curves(curves[1::2])
     knots = np.union1d(curves[0].knots, curves[1].knots)
-    errors, sags = np.zeros(len(knots)), np.zeros(len(knots) - 1)
-    for curve in curves:
-        errors += curve.at(knots)
-        segment = curve.knots.searchsorted(knots[:-1], "right")
-        widths = np.concatenate([[np.inf], np.diff(curve.knots), [np.inf]])[segment]
-        sags += np.pad(curve.sags, 1)[segment] * (np.diff(knots) / widths) ** 2
-    return ErrorCurve(knots, errors, sags)
+    sags, widths = np.zeros(len(knots) - 1), knots[1:] - knots[:-1]
+    for own, _, own_sags in curves:
+        first, last = knots.searchsorted(own[[0, -1]])
+        segment = own[1:-1].searchsorted(knots[first:last], "right")
+        shares = widths[first:last] / (own[segment + 1] - own[segment])
+        sags[first:last] += own_sags[segment] * shares**2
+    return ErrorCurve(knots, curves[0].at(knots) + curves[1].at(knots), sags)
