@@ -17,6 +17,7 @@ SYNTHETIC = [
     "polynomials",
     "coverage",
     "scale",
+    "sweep",
 ]
 REAL = ["signals", "accuracy", "genes"]
 
