@@ -49,16 +49,12 @@ class LinearRisk(EstimatorRisk):
         return [partial(self._solve_each, fold, *supports)]
 
     def _solve_each(self, fold: Fold, features: Array, masks: Array) -> Array:
-        columns, labels = (
-            dense_part(self.data.X, None, features),
-            self.data.target.labels,
-        )
+        columns = dense_part(self.data.X, None, features)
+        labels = self.data.target.labels
         columns -= columns[fold.train].mean(axis=0)
         known, unseen, y = columns[fold.train], columns[fold.test], labels[fold.test]
-        is_ridge, is_regression = (
-            hasattr(self.estimator, "alpha"),
-            type(self.estimator) is Ridge,
-        )
+        is_ridge = hasattr(self.estimator, "alpha")
+        is_regression = type(self.estimator) is Ridge
         classes, codes = np.unique(labels[fold.train], return_inverse=True)
         if is_regression:
             targets = labels[fold.train, None].astype(np.float64)
@@ -70,15 +66,11 @@ class LinearRisk(EstimatorRisk):
         else:  # the class means, and the covariance within classes
             products /= targets.sum(axis=0)
             known -= products.T[codes]
-            gram, offsets = (
-                known.T @ known / max(len(known) - len(classes), 1),
-                np.log(offsets),
-            )
+            gram = known.T @ known / max(len(known) - len(classes), 1)
+            offsets = np.log(offsets)
 
-        risk, can_score = (
-            np.empty(len(masks)),
-            len(np.unique(y)) > 1 or not is_regression,
-        )
+        risk = np.empty(len(masks))
+        can_score = len(np.unique(y)) > 1 or not is_regression
         for index, mask in enumerate(masks):
             stop_if_abandoned()
             system, failed = gram[mask][:, mask], True

@@ -89,10 +89,8 @@ class NeighborRisk:
         known = columns.take(train, axis=1)
         response, codes = self.data.target.responses[0], self.data.target.codes
         if codes is None:
-            outcomes, electorates = (
-                (response - response.mean()) / self.data.variance**0.5,
-                np.empty(0),
-            )
+            outcomes = (response - response.mean()) / self.data.variance**0.5
+            electorates = np.empty(0)
         else:
             outcomes, electorates = codes.astype(np.float64), np.ones(codes.max() + 1)
             if self.balances_votes:

@@ -64,10 +64,8 @@ class Scoring:
                 " 'neg_mean_squared_error'."
             )
         name = scorer_name(self.scorer) or ""
-        is_loss = name.startswith("neg_") or "greater_is_better=False" in repr(
-            self.scorer
-        )
-        return -score if is_loss else 1 - score
+        is_negated = "greater_is_better=False" in repr(self.scorer)
+        return -score if name.startswith("neg_") or is_negated else 1 - score
 
     def is_bounded(self, estimator: Any) -> bool:
         """Whether this estimator's risk is known never to be negative."""
@@ -111,9 +109,8 @@ def _mean_roc_area(model: Any, X: Array, y: Array) -> float | None:
         scores = np.column_stack([-scores, scores])
     is_member = y[:, None] == model.classes_
     counts = is_member.sum(axis=0)
-    wins = (rankdata(scores, axis=0) * is_member).sum(axis=0) - counts * (
-        counts + 1
-    ) / 2
+    ranks = (rankdata(scores, axis=0) * is_member).sum(axis=0)
+    wins = ranks - counts * (counts + 1) / 2
     pairs = counts * (len(y) - counts)
     return float(np.mean(wins[pairs > 0] / pairs[pairs > 0])) if pairs.any() else None
 

@@ -137,10 +137,8 @@ class SparseDesign:
         self.right = self.right * factors
 
     def subtract(self, left: Array, right: Array) -> None:
-        self.left, self.right = (
-            np.hstack([self.left, left]),
-            np.vstack([self.right, right]),
-        )
+        self.left = np.hstack([self.left, left])
+        self.right = np.vstack([self.right, right])
 
     def make_explicit(self, indices: Array) -> None:
         self.X = with_columns(self.X, indices, self.vectors(indices).T)

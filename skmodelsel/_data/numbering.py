@@ -30,12 +30,8 @@ def looks_like_classes(ranks: Array, features: Callable[[], Any] | None) -> bool
     if n_values > ALWAYS_CLASSES and features:
         X = features()
         if issparse(X):  # the emptiest columns say least
-            X = X[
-                :,
-                np.argsort(-np.diff(X.indptr), kind="stable")[
-                    : MAX_SPARSE_CELLS // len(ranks) + 1
-                ],
-            ]
+            fullest = np.argsort(-np.diff(X.indptr), kind="stable")
+            X = X[:, fullest[: MAX_SPARSE_CELLS // len(ranks) + 1]]
         step = max(CELLS_PER_BLOCK // len(ranks), 1)
         blocks = [
             _differences(

@@ -80,9 +80,8 @@ def centred_design(
         centred, own = centred_copy(X[:, full].toarray(), None, standardize, weights)
         mean[full], scale[full], varies[full] = own
         X = with_columns(X, full, centred)
-    return SparseDesign(X, np.ones((n_rows, 1)), offsets[None]), Scaling(
-        mean, scale, varies
-    )
+    design = SparseDesign(X, np.ones((n_rows, 1)), offsets[None])
+    return design, Scaling(mean, scale, varies)
 
 
 @kernel

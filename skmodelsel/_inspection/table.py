@@ -139,10 +139,8 @@ def _joined(
             and isinstance(union, ColumnTransformer)
         ):
             places = np.arange(len(inputs["name"]))[columns]  # among all its columns
-            own["start"], own["stop"] = (
-                places[own["start"]],
-                places[own["stop"] - 1] + 1,
-            )
+            own["start"] = places[own["start"]]
+            own["stop"] = places[own["stop"] - 1] + 1
         parts.append(own)
     dtypes = {name: column.dtype for part in parts for name, column in part.items()}
     joined = {

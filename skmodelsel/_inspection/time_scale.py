@@ -178,10 +178,8 @@ class TimeScaleDisplay:
             if not column:
                 above.set(ylabel="mean signal")
                 below.set(ylabel="scale (samples)")
-        self.signal_ax_, self.bars_ = (
-            self.axes_[channels[0]][0],
-            [bars[row] for row in sorted(bars)],
-        )
+        self.signal_ax_ = self.axes_[channels[0]][0]
+        self.bars_ = [bars[row] for row in sorted(bars)]
 
         above, below = self.axes_[channels[n_columns - 1]]
         if len(self.means) <= MAX_LISTED_CLASSES:

@@ -36,23 +36,19 @@ def bound_excess(
     """
     for index in range(len(checkpoints) - 1):
         first, last = checkpoints[index], checkpoints[index + 1]
+        width = penalties[first] - penalties[last]
         for knot in range(first + 1, last + 1):
             penalty = penalties[knot]
-            fraction = (penalties[first] - penalty) / (
-                penalties[first] - penalties[last]
-            )
+            fraction = (penalties[first] - penalty) / width
             squares = 0.0
             for row in range(residuals.shape[1]):
                 start, stop = residuals[first, row], residuals[last, row]
-                squares += (
-                    residuals[knot, row] - start - fraction * (stop - start)
-                ) ** 2
+                line = start + fraction * (stop - start)
+                squares += (residuals[knot, row] - line) ** 2
             bulge = np.sqrt(squares)
             for column in range(len(norms)):
-                start, stop = (
-                    correlations[index, column],
-                    correlations[index + 1, column],
-                )
+                start = correlations[index, column]
+                stop = correlations[index + 1, column]
                 line = start + fraction * (stop - start)
                 bound = (line if positive else abs(line)) + bulge * norms[column]
                 worst[column] = max(worst[column], bound - penalty)

@@ -195,9 +195,8 @@ class Tracer:
     def _accept(self, correlation: Array, penalty: float) -> None:
         """Keep a knot's correlations, and how near each column is to entering."""
         self._correlation = correlation
-        self._urgency = (
-            self._columns.pull(correlation) - penalty
-        ) / self._columns.norms
+        excess = self._columns.pull(correlation) - penalty
+        self._urgency = excess / self._columns.norms
 
     def support_at(self, alpha: float) -> Array:
         """Return the support at a knot near `alpha` and not below it."""

@@ -78,9 +78,8 @@ class LogisticPath:
     def supports(self, positions: Array) -> tuple[Array, Array]:
         """Return the features used at any of the positions, and a mask row for each."""
         masks = self.is_used[self._rows(positions)]
-        return self.features[masks.any(axis=0)], masks.compress(
-            masks.any(axis=0), axis=1
-        )
+        is_used = masks.any(axis=0)
+        return self.features[is_used], masks.compress(is_used, axis=1)
 
     def model(self, position: float) -> LogisticModel:
         """Return one model, in the input's units and with its classes sorted."""

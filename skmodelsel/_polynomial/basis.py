@@ -104,11 +104,9 @@ def _evaluate(basis: Basis, columns: Array, start: int, out: Array) -> None:
     for row in range(out.shape[1]):
         out[0, row] = 1.0
     for term in range(1, len(parent)):
-        x, earlier, values = (
-            columns[feature[term], start:],
-            out[parent[term]],
-            out[term],
-        )
+        x = columns[feature[term], start:]
+        earlier = out[parent[term]]
+        values = out[term]
         shift, factor = node[term], scale[term]
         for row in range(len(values)):
             values[row] = earlier[row] * (x[row] - shift) * factor

@@ -95,10 +95,8 @@ def _newton(
         below, above = np.where(gap <= 0, x, below), np.where(gap >= 0, x, above)
         with np.errstate(divide="ignore", invalid="ignore"):
             step = x - gap / slope(x)
-        is_between = (np.minimum(below, above) < step) & (
-            step < np.maximum(below, above)
-        )
-        is_inside = is_between | (step == x)
+        low, high = np.minimum(below, above), np.maximum(below, above)
+        is_inside = (low < step) & (step < high) | (step == x)
         previous, x = x, np.where(is_inside, step, (below + above) / 2)
         if (np.abs(x - previous) <= tolerance).all():
             break

@@ -89,10 +89,8 @@ def _gradient(
             for lane in range(count):
                 value = values[0, earlier, lane], values[1, earlier, lane]
                 value = _times(value, _exact_sum(x[lane], -shift))
-                values[0, term, lane], values[1, term, lane] = (
-                    factor * value[0],
-                    factor * value[1],
-                )
+                values[0, term, lane] = factor * value[0]
+                values[1, term, lane] = factor * value[1]
             for lane in range(count):
                 part = _times(
                     (values[0, term, lane], values[1, term, lane]), (weight, 0.0)

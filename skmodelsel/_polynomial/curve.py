@@ -87,10 +87,8 @@ def _uncertainty(
 ) -> Uncertainty:
     """Add up each degree's own variance and its squared distance from the curve."""
     fits, ranks, shares = found.fits, found.ranks[: len(shares)], shares / shares.sum()
-    rank, n_terms = (
-        ranks[-1],
-        found.terms.counts[found.results["degree"][len(ranks) - 1]],
-    )
+    rank = ranks[-1]
+    n_terms = found.terms.counts[found.results["degree"][len(ranks) - 1]]
     dofs = np.maximum(sample.n - ranks, 0)
     if sample.known_variance:
         variances = np.full(len(ranks), sample.known_variance * sample.mean_weight)

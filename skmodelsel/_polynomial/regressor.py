@@ -217,10 +217,8 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         variance = self._variance(X)
         if kind == "prediction":
             variance += self._noise(X, sample_weight)
-        margin = stdtrit(min(self._dof, 1e300), (1 + confidence) / 2) * np.sqrt(
-            variance
-        )
-        mean = self._mean(X)
+        quantile = stdtrit(min(self._dof, 1e300), (1 + confidence) / 2)
+        mean, margin = self._mean(X), quantile * np.sqrt(variance)
         return np.column_stack([mean - margin, mean + margin])
 
     def inverse_predict(
@@ -269,9 +267,8 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         variance = self._variance(x[:, None]) + self._noise(x[:, None], sample_weight)
         with np.errstate(divide="ignore", invalid="ignore"):  # at a turning point
             std = np.sqrt(variance) / np.abs(slope)
-        return from_seconds(x, kind), from_seconds(
-            std, NUMBERS if kind == NUMBERS else DURATIONS
-        )
+        std_kind = NUMBERS if kind == NUMBERS else DURATIONS
+        return from_seconds(x, kind), from_seconds(std, std_kind)
 
     def summary(self) -> str:
         """Report the equation, each coefficient's error and p-value, and all degrees.

@@ -74,10 +74,8 @@ def read_data(
     """Validate an estimator's data, and record X's width and names on it."""
     if isinstance(cv, Real):
         check_scalar(cv, "cv", Integral, min_val=2)
-    X, parameters = (
-        canonical(read_features(model, X, reset=True, **X_CHECKS)),
-        model.__dict__,
-    )
+    X = canonical(read_features(model, X, reset=True, **X_CHECKS))
+    parameters = model.__dict__
     groups = check_rows(X, y, groups)
     weight_type = parameters.get("weight_type", "precision")
     rows, weights, cv = weigh_rows(X, sample_weight, weight_type, cv)

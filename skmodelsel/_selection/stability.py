@@ -127,10 +127,8 @@ class StabilitySelector(Selector):
             # A half must not keep every feature, or all that its rows can hold.
             most = min(np.sqrt(budget * (2 * THRESHOLD - 1)), n_rivals / 2, n_rows / 3)
             size = max(int(most), 1)
-            halves, counts = (
-                data.folds(-(-self.n_subsamples // 2)),
-                np.zeros(data.X.shape[1]),
-            )
+            halves = data.folds(-(-self.n_subsamples // 2))
+            counts = np.zeros(data.X.shape[1])
             for batch in study.paths(Extent(n_free + size), halves)[1]:
                 for _, path in batch:
                     reached = path.sizes[path.sizes <= n_free + size][-1:]

@@ -124,10 +124,8 @@ class SignalClassifier(ClassifierMixin, SignalModel):
         with fitting(self):
             chosen, target = self._select(X, y, groups, read_classes)
             self.classes_, codes = np.unique(target.labels, return_inverse=True)
-            n_classes, log_priors = (
-                len(self.classes_),
-                np.log(np.bincount(codes) / len(codes)),
-            )
+            n_classes = len(self.classes_)
+            log_priors = np.log(np.bincount(codes) / len(codes))
             scores, tests = [], []
             for fold, known, unseen in chosen.folds:
                 is_known = np.isin(codes[fold.test], codes[fold.train])

@@ -93,9 +93,8 @@ def evenly_spaced(n_rows: int, most: int) -> Array:
 
 @lru_cache(maxsize=16)
 def _one_channel(length: int) -> Table:
-    widths = np.unique(np.round(2 ** np.arange(0, np.log2(length + 1), 0.5))).astype(
-        int
-    )
+    octaves = np.arange(0, np.log2(length + 1), 0.5)
+    widths = np.unique(np.round(2**octaves)).astype(int)
     rows = []
     for width, shape in product(
         widths[(widths == 1) | (2 * widths <= length)], range(len(SHAPES))

@@ -64,10 +64,8 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
             estimator.n_features_in_ = int(n_columns)
     if reset:
         check_axis_order((recordings.n_channels, int(recordings.lengths.max())))
-        estimator.n_channels_, estimator.channel_columns_ = (
-            recordings.n_channels,
-            columns,
-        )
+        estimator.n_channels_ = recordings.n_channels
+        estimator.channel_columns_ = columns
         estimator.lengths_vary_ = bool(np.ptp(recordings.lengths))
     return recordings
 

@@ -137,9 +137,8 @@ def _summarise(
                 value = decibels + 10.0 * np.log10(total / len(bins) + FLOOR)
             else:
                 for index in range(len(bins)):
-                    weight = (
-                        bins[index].real ** 2 + bins[index].imag ** 2 + FLOOR
-                    ) ** 2
+                    power = bins[index].real ** 2 + bins[index].imag ** 2
+                    weight = (power + FLOOR) ** 2
                     total += weight
                     moment += weight * index
                 value = (first + moment / total) / size
