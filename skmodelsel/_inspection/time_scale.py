@@ -14,7 +14,8 @@ from skmodelsel._inspection.table import describe_selection
 from skmodelsel._signals.base import SignalEstimator
 from skmodelsel._signals.recordings import read_recordings
 from skmodelsel._types import Array, Table
-from skmodelsel._wavelets.base import SignalTransformer, read_signals
+from skmodelsel._wavelets.base import SignalTransformer
+from skmodelsel._wavelets.reading import read_signals
 
 MAX_PANELS, PANELS_PER_ROW = 6, 3
 MAX_NAMED_FEATURES = 64  # in one panel

@@ -9,7 +9,7 @@ from sklearn.utils.validation import validate_data
 from skmodelsel._data.inputs import numeric
 from skmodelsel._jit import kernel_input
 from skmodelsel._types import Array
-from skmodelsel._wavelets.base import FLOATS, check_axis_order
+from skmodelsel._wavelets.reading import FLOATS, check_axis_order
 
 SHAPES = "(n, length) or (n, channels, length), or be a list of signals"
 

@@ -12,8 +12,8 @@ from skmodelsel._wavelets.base import (
     InvertibleSignalTransformer,
     coefficient_band,
     resolve_level,
-    row_blocks,
 )
+from skmodelsel._wavelets.reading import row_blocks
 
 
 class WaveletTransformer(InvertibleSignalTransformer):

@@ -7,8 +7,9 @@ import numpy as np
 
 from skmodelsel._jit import kernel_input
 from skmodelsel._types import Array
-from skmodelsel._wavelets.base import Band, SignalTransformer, resolve_level, row_blocks
+from skmodelsel._wavelets.base import Band, SignalTransformer, resolve_level
 from skmodelsel._wavelets.pooling_kernels import STATISTICS, pool
+from skmodelsel._wavelets.reading import row_blocks
 
 PARTS = (1, 2, 4, 8)
 
