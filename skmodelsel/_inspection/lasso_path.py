@@ -7,6 +7,7 @@ from typing import Any, Self, cast
 import numpy as np
 from sklearn.base import clone
 
+from skmodelsel._data.thinning import evenly_spaced
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
     names_after,
@@ -173,8 +174,7 @@ def _positions_to_show(path: JointPath | LogisticPath, last_choice: float) -> Ar
     norms = path.describe(np.append(knots, last_choice))["l1_norm"]
     if norms[-1]:
         knots = knots[: norms[:-1].searchsorted(NORM_MARGIN * norms[-1]) + 1]
-    spaced = np.linspace(0, len(knots) - 1, min(len(knots), MAX_POINTS)).round()
-    return knots.take(spaced.astype(int))
+    return knots.take(evenly_spaced(len(knots), MAX_POINTS))
 
 
 def _column_names(before: list[Any], lasso: Any) -> Array:

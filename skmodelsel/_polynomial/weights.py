@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skmodelsel._data.thinning import evenly_spaced
 from skmodelsel._types import Array
 
 NoiseProfile = tuple[Array, Array, Array, float]
@@ -36,7 +37,7 @@ def soften_pins(weights: Array) -> Array:
 def noise_profile(columns: Array, weights: Array, mean_weight: float) -> NoiseProfile:
     """Summarise how the noise changes along x, or along its steepest direction."""
     if len(weights) > MAX_PROFILE_ROWS:
-        spaced = np.linspace(0, len(weights) - 1, MAX_PROFILE_ROWS).astype(int)
+        spaced = evenly_spaced(len(weights), MAX_PROFILE_ROWS)
         rows = np.concatenate([spaced, columns.argmin(axis=1), columns.argmax(axis=1)])
         columns, weights = columns[:, rows], weights[rows]
     variances = mean_weight / np.maximum(weights, 1e-150 * mean_weight)

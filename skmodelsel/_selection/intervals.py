@@ -8,6 +8,7 @@ from skmodelsel._criteria.choice import Choice
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.scaling import centred_copy
+from skmodelsel._data.thinning import evenly_spaced, scattered
 from skmodelsel._paths.interface import Extent
 from skmodelsel._types import Array
 
@@ -21,7 +22,7 @@ def held_out_sizes(study: Study, choice: Choice) -> Array:
     data = study.data
     (n_rows, n_columns), [y] = data.X.shape, data.target.responses
     if n_rows >= TALL * (n_columns + 1) and data.clusters is None:
-        rows = np.linspace(0, n_rows - 1, min(n_rows, 5 * MAX_RESIDUALS)).astype(int)
+        rows = scattered(n_rows, 5 * MAX_RESIDUALS)
         columns = dense_part(data.X, rows, choice.model.features)
         residuals = y[rows] - columns @ choice.model.coef[0] - choice.model.intercept
         weights = data.weights_of(rows)
@@ -36,8 +37,7 @@ def held_out_sizes(study: Study, choice: Choice) -> Array:
             for fold, path in batch
         ]
         sizes = np.abs(np.concatenate(parts))
-    spaced = np.linspace(0, len(sizes) - 1, min(len(sizes), MAX_RESIDUALS)).round()
-    return np.sort(sizes).take(spaced.astype(int))
+    return np.sort(sizes).take(evenly_spaced(len(sizes), MAX_RESIDUALS))
 
 
 def margin(sizes: Array, confidence: float) -> float:

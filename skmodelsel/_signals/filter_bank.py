@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from skmodelsel._data.thinning import scattered
 from skmodelsel._signals.recordings import Recordings
 from skmodelsel._types import Array, Table
 from skmodelsel._wavelets import pooling_kernels as kernels
@@ -61,7 +62,7 @@ def plan_filters(recordings: Recordings, length: int) -> Table:
     # The middles of equal parts, as the ends of a signal are not typical of it.
     probes["n_parts"][:] = 2 * SAMPLED_TIMES
     probes["part"] = np.resize(2 * np.arange(SAMPLED_TIMES) + 1, len(probes["part"]))
-    rows = evenly_spaced(len(recordings.lengths), SAMPLED_SIGNALS)
+    rows = scattered(len(recordings.lengths), SAMPLED_SIGNALS)
     outputs = measure_filters(recordings.take(rows), probes)
     outputs = outputs.reshape(len(rows), -1, SAMPLED_TIMES).swapaxes(0, 1)
     ordered = np.sort(outputs.reshape(len(outputs), -1))
@@ -82,13 +83,6 @@ def measure_filters(
     values, starts, lengths, _ = recordings
     kernels.measure(values, starts, lengths, entries, TAPS, reach, out)
     return out
-
-
-def evenly_spaced(n_rows: int, most: int) -> Array:
-    """Return all rows, or a sample that a short cycle in their order cannot bias."""
-    if n_rows <= most:
-        return np.arange(n_rows)
-    return np.sort(np.random.RandomState(0).choice(n_rows, most, replace=False))
 
 
 @lru_cache(maxsize=16)

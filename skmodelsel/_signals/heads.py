@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from skmodelsel._signals.filter_bank import evenly_spaced
+from skmodelsel._data.thinning import scattered
 from skmodelsel._types import Array
 
 MAX_LANDMARKS = 400  # training rows that are kept, as their squashed features
@@ -109,7 +109,7 @@ def _discriminant(Z: Array, members: Array) -> tuple[Array, Array]:
 
 def _kernel_ridge(Z: Array, targets: Array) -> tuple[Array, Array, Array]:
     """Return landmarks, their weights and the fitted values (Nyström's method)."""
-    rows = evenly_spaced(len(Z), MAX_LANDMARKS)
+    rows = scattered(len(Z), MAX_LANDMARKS)
     similar = _similarity(Z, Z[rows])
     if len(rows) == len(Z):  # the same equations, with a factor cancelled
         system, right = similar + KERNEL_RIDGE * np.eye(len(Z)), targets

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from skmodelsel._data.thinning import scattered
 from skmodelsel._jit import finite_kernel
-from skmodelsel._signals.filter_bank import evenly_spaced
 from skmodelsel._types import Array
 
 ROWS_FOR_MEDIAN = 63
@@ -13,7 +13,7 @@ CONSTANT = 1e-11
 
 def fit_squashing(features: Array) -> tuple[Array, Array]:
     """Return the squashing's four rows of numbers, and the squashed features."""
-    sample = np.sort(features[evenly_spaced(len(features), ROWS_FOR_MEDIAN)].T)
+    sample = np.sort(features[scattered(len(features), ROWS_FOR_MEDIAN)].T)
     squashing = np.zeros((4, features.shape[1]))
     squashing[0] = sample[:, sample.shape[1] // 2]
     squashed = np.empty(features.shape, dtype=np.float32)
