@@ -111,7 +111,7 @@ def compare_criteria(
 
     @cache
     def features() -> Array:
-        return _features(clone(transformer, safe=False), X, y, groups)[0]
+        return _checked(_fit_transform(clone(transformer, safe=False), X, y, groups))
 
     inner = getattr(selector, "estimator", None)
     target = target_for(
@@ -152,24 +152,16 @@ class _Comparison:
         transformer, selector = clone((self.transformer, self.selector), safe=False)
         y_known, y_unseen = target.labels[fold.train], target.labels[fold.test]
         groups = None if groups is None else groups[fold.train]
-        known, unseen = _features(
-            transformer,
-            take_rows(X, fold.train),
-            y_known,
-            groups,
-            take_rows(X, fold.test),
-        )
-        if hasattr(selector, "target_type"):
-            selector.target_type = (
-                target.kind
-            )  # which a fold alone might read otherwise
-        names = getattr(X, "columns", None)
-        if transformer is not None and hasattr(
-            getattr(selector, "penalty_factors", None), "keys"
-        ):
-            names = transformer.get_feature_names_out()
+        known = _fit_transform(transformer, take_rows(X, fold.train), y_known, groups)
+        unseen = take_rows(X, fold.test)
+        if hasattr(selector, "target_type"):  # which a fold alone might read otherwise
+            selector.target_type = target.kind
         data = read_data(selector, known, y_known, groups, None, selector.cv)
-        study = make_study(selector, replace(data, names=names))
+        if transformer is not None:
+            unseen = transformer.transform(unseen)
+            if hasattr(getattr(selector, "penalty_factors", None), "keys"):
+                data = replace(data, names=transformer.get_feature_names_out())
+        known, unseen, study = data.X, _checked(unseen), make_study(selector, data)
         predicts = self.estimator is None or hasattr(selector, "predict")
         settings = Settings.from_parameters(
             selector.get_params(deep=False), predicts=predicts
@@ -188,17 +180,18 @@ class _Comparison:
         return results
 
 
-def _features(
-    transformer: Any, X: Any, y: Any, groups: Array | None, *others: Any
-) -> list[Array]:
-    """Fit the transformer on X; return the checked features of X and the others."""
-    parts = [X, *others]
-    if transformer is not None:
-        steps = make_pipeline(transformer)
-        parts[0] = steps.fit_transform(X, y, **routed(steps, groups=groups))
-        parts[1:] = map(steps[0].transform, others)
+def _fit_transform(transformer: Any, X: Any, y: Any, groups: Array | None) -> Any:
+    """Fit the transformer, if there is one, and return its features."""
+    if transformer is None:
+        return X
+    steps = make_pipeline(transformer)
+    return steps.fit_transform(X, y, **routed(steps, groups=groups))
+
+
+def _checked(X: Any) -> Array:
     checks = X_CHECKS | {"ensure_min_samples": 1}
-    return [canonical(check_array(numeric(part, "X"), **checks)) for part in parts]
+    features: Array = canonical(check_array(numeric(X, "X"), **checks))
+    return features
 
 
 def _copies(X: Any) -> Array | None:
