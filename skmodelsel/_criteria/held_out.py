@@ -1,6 +1,7 @@
 """The held-out error along the folds' paths, traced no further than it matters."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,16 @@ def held_out_errors(
     if bounds.most < np.inf:
         extent = Extent(position=study.path(Extent(bounds.most)).knots[-1])
     return _measure(study, folds, extent)
+
+
+def held_out_residuals(study: Study, position: float) -> tuple[Array, Array]:
+    """Return the held-out rows, and each response's residuals there at a position."""
+    _, batches = study.paths(Extent(position=position), study.data.folds())
+    rows, residuals = [], []
+    for fold, path in chain.from_iterable(batches):
+        rows.append(fold.test)
+        residuals.append(path.model(position).residuals(study.data, fold.test))
+    return np.concatenate(rows), np.hstack(residuals)
 
 
 def is_short(study: Study) -> bool:

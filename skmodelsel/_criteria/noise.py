@@ -8,13 +8,13 @@ from scipy.linalg.lapack import dpstrf
 from scipy.sparse import csr_array, issparse
 
 from skmodelsel._criteria.bounds import SizeBounds
-from skmodelsel._criteria.held_out import held_out_errors
+from skmodelsel._criteria.held_out import held_out_errors, held_out_residuals
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.scaling import centred_copy
 from skmodelsel._data.training import TrainingSet
-from skmodelsel._paths.interface import Extent, Path
+from skmodelsel._paths.interface import Path
 from skmodelsel._types import Array
 
 MIN_RESIDUAL_DOF = 10
@@ -54,15 +54,9 @@ def design_effect(study: Study) -> float:
         return 1.0
     n_rows, n_columns = data.X.shape
     _, knots, errors = study.once(_errors_at_knots)
-    best, weights = knots[errors.argmin()], data.weights_of(None)
-    parts = [
-        (fold.test, path.model(best).residuals(data, fold.test))
-        for batch in study.paths(Extent(position=best), data.folds())[1]
-        for fold, path in batch
-    ]
-    residuals = np.zeros((len(parts[0][1]), n_rows))
-    for rows, part in parts:
-        residuals[:, rows] = part * weights[rows]
+    rows, held_out = held_out_residuals(study, knots[errors.argmin()])
+    residuals, weights = np.zeros((len(held_out), n_rows)), data.weights_of(None)
+    residuals[:, rows] = held_out * weights[rows]
     residuals /= np.abs(residuals).max() or 1.0
     sampled = dense_part(
         data.X, None, slice(0, None, max(n_columns // SAMPLED_COLUMNS, 1))

@@ -5,11 +5,11 @@ from scipy.linalg import pinvh
 from scipy.special import stdtrit
 
 from skmodelsel._criteria.choice import Choice
+from skmodelsel._criteria.held_out import held_out_residuals
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.scaling import centred_copy
 from skmodelsel._data.thinning import evenly_spaced, scattered
-from skmodelsel._paths.interface import Extent
 from skmodelsel._types import Array
 
 # With this many rows for each column, leaving one out hardly changes the support.
@@ -20,23 +20,18 @@ MAX_RESIDUALS = 2000
 def held_out_sizes(study: Study, choice: Choice) -> Array:
     """Return the sorted sizes of residuals that the chosen model leaves on new rows."""
     data = study.data
-    (n_rows, n_columns), [y] = data.X.shape, data.target.responses
+    n_rows, n_columns = data.X.shape
     if n_rows >= TALL * (n_columns + 1) and data.clusters is None:
         rows = scattered(n_rows, 5 * MAX_RESIDUALS)
         columns = dense_part(data.X, rows, choice.model.features)
-        residuals = y[rows] - columns @ choice.model.coef[0] - choice.model.intercept
+        residuals = choice.model.residuals(data, rows)[0]
         weights = data.weights_of(rows)
         scaled = centred_copy(columns, None, True, weights)[0] * weights[:, None] ** 0.5
         leverage = np.einsum("ij,ij->i", scaled @ pinvh(scaled.T @ scaled), scaled)
         leverage = (leverage + weights / weights.sum()) * len(rows) / n_rows
         sizes = np.abs(residuals) / (1 - np.minimum(leverage, 0.9))
     else:
-        parts = [
-            y[fold.test] - path.model(choice.position).outputs(data.X, fold.test)[:, 0]
-            for batch in study.paths(Extent(position=choice.position), data.folds())[1]
-            for fold, path in batch
-        ]
-        sizes = np.abs(np.concatenate(parts))
+        sizes = np.abs(held_out_residuals(study, choice.position)[1][0])
     return np.sort(sizes).take(evenly_spaced(len(sizes), MAX_RESIDUALS))
 
 
