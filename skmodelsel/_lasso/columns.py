@@ -59,7 +59,9 @@ class Columns:
         `n_pulling` columns pull harder than the penalty at which it will end.
         """
         n_samples, n_features = self.design.shape
-        is_long = n_features <= min(8 * n_active, 1.25 * n_pulling, 2 * n_samples)
+        # Tall paths are seldom stopped early, and several paths share the cost.
+        reach = 8 if self._is_shared or n_samples >= 2 * n_features else 5
+        is_long = n_features <= min(reach * n_active, 1.25 * n_pulling, 2 * n_samples)
         return n_features > FEW_COLUMNS and not is_long
 
     def correlations(self, residuals: Array, indices: Array) -> Array:
