@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_info
 from skmodelsel import (
     ForwardSelector,
     HaarWaveletTransformer,
+    LassoPathRegressor,
     LassoPathSelector,
     SignalClassifier,
     compare_criteria,
@@ -155,3 +156,13 @@ def test_workers_stop_once_the_caller_has_left():
 def test_progress_bar(verbose, capsys):
     LassoPathSelector("min", verbose=verbose).fit(*classes())
     assert ("100%" in capsys.readouterr().err) == verbose
+
+
+def test_long_paths_resume_in_other_processes():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(420, 400))
+    y = X[:, :200].sum(axis=1) + rng.normal(size=420)
+    with parallel_config("loky"):
+        spread = LassoPathRegressor("cv", n_jobs=2).fit(X, y)
+    alone = LassoPathRegressor("cv").fit(X, y)
+    assert_allclose(spread.coef_, alone.coef_, atol=1e-9)

@@ -17,7 +17,8 @@ FEW_COLUMNS = 256
 class Columns:
     """A design with what every path on it needs, computed once.
 
-    `resolution` is the relative error of columns that came from single precision.
+    `resolution` is the relative error of columns that came from single precision,
+    and `is_shared` says whether several paths use them.
     """
 
     def __init__(
@@ -37,15 +38,16 @@ class Columns:
             squares = self.design.squares()
         # The floor keeps a column whose square underflows from ever entering.
         self.norms = np.sqrt(np.maximum(squares, 1e-120 * (squares.max() or 1.0)))
-        self._is_shared = is_shared  # by several paths
+        self._is_gram_kept = is_shared or design.shape[0] >= 2 * design.shape[1]
         self._gram: Array | None = None
 
     def gram(self, to_change: bool = False) -> Array:
-        """Return the whole Gram matrix."""
-        if not self._is_shared:
-            return self.design.gram()
+        """Return the whole Gram matrix. It is kept if it is shared, or dear."""
         if self._gram is None:
-            self._gram = self.design.gram()
+            gram = np.ascontiguousarray(self.design.gram())
+            if not self._is_gram_kept:
+                return gram
+            self._gram = gram
         return self._gram.copy() if to_change else self._gram
 
     def pull(self, correlations: Array) -> Array:
@@ -60,7 +62,7 @@ class Columns:
         """
         n_samples, n_features = self.design.shape
         # Tall paths are seldom stopped early, and several paths share the cost.
-        reach = 8 if self._is_shared or n_samples >= 2 * n_features else 5
+        reach = 8 if self._is_gram_kept else 5
         is_long = n_features <= min(reach * n_active, 1.25 * n_pulling, 2 * n_samples)
         return n_features > FEW_COLUMNS and not is_long
 
@@ -139,16 +141,15 @@ class WorkingSet:
 
     def admit_all(self, coef: Array) -> None:
         """Hold every column from now on, each in the slot of its own index."""
-        active = coef.nonzero()[0]
-        self._active, self._sign = np.resize(active, len(coef)), np.sign(coef)
+        size, active = len(coef), coef.nonzero()[0]
+        self._active, self._sign = np.resize(active, size), np.sign(coef)
         self._vectors, self._held = np.empty((0, 0)), self._columns.design
-        self.members, self.holds_all = np.arange(len(coef), dtype=np.int64), True
-        self._gram = self._factor = np.empty((0, 0))
-        if len(coef) > FEW_COLUMNS:
-            gram = np.ascontiguousarray(self._columns.gram(to_change=True))
-            self.tableau = sweep(gram, active, self._sign[active])
-        if self.tableau is None:
-            self._gram, self._factor = self._columns.gram(), np.empty((len(coef),) * 2)
+        self.members, self.holds_all = np.arange(size, dtype=np.int64), True
+        self._gram = self._columns.gram(to_change=size > FEW_COLUMNS)
+        if size > FEW_COLUMNS:
+            self.tableau = sweep(self._gram, active, self._sign[active])
+        self._factor = np.empty((0, 0) if self.tableau else (size, size))
+        if not self.tableau:
             self._sign[:] = 0.0  # the homotopy builds the factor
 
     def give_up_tableau(self) -> None:

@@ -51,4 +51,4 @@ def apply_pending(tableau: Tableau) -> None:
 def _add_products(matrix: Array, rows: Array, sign: float) -> None:
     """Add ``sign * rows.T @ rows`` to the lower triangle of a C-ordered matrix."""
     if len(rows):
-        dsyrk(sign, rows.T, 1.0, matrix.T, overwrite_c=True)
+        matrix[:] = dsyrk(sign, rows.T, 1.0, matrix.T, overwrite_c=True).T
