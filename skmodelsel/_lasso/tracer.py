@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skmodelsel._lasso.columns import Columns, WorkingSet
+from skmodelsel._lasso.columns import Columns
 from skmodelsel._lasso.homotopy import NOISE, follow
 from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.screening import bound_excess
 from skmodelsel._lasso.tableau import MAX_PENDING, apply_pending
+from skmodelsel._lasso.working_set import WorkingSet
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
