@@ -24,6 +24,8 @@ CRITERIA = ("aic", "aicc", "bic", "ebic", "cv", "min")
 def run(args):
     columns = "cv_glmnet s", *CRITERIA, "selector", "classifier"
     header("Times as fast as cv_glmnet", "shape", "effects", *columns)
+    X = np.random.default_rng(0).standard_normal((400, 400))
+    LassoPathRegressor().fit(X, X.sum(axis=1))  # a long path compiles one more kernel
     for n, p in SHAPES:
         for n_effects in (10, min(n, p) // 2):
             rng = np.random.default_rng(n + p)

@@ -39,7 +39,7 @@ class LassoPathSelector(PathSelector):
         help to choose the features, and the risk is too low.
     early_stopping : bool, default=True
         Stop tracing once the penalty on size alone exceeds the best value, or once the
-        held-out error has risen a standard error past its least.
+        held-out error has clearly risen past its least.
     noise_variance : float, default=None
         The variance of the noise for "aic", "bic" and "ebic"; estimated by default.
     standardize : bool, default=True
