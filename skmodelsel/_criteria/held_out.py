@@ -20,6 +20,9 @@ SHORT_PATH = 128
 # An error that is this many times 1 / sqrt(n) above its least, or about one standard
 # error, is overfitting, which more features only make worse.
 RISE = 1.5
+# On collinear columns, the error can rise while their common factors enter, and then
+# fall as what sets them apart comes into reach. There a rise counts from this size on.
+PAST_FACTORS = 1000
 # A short logistic path is dear all the same. If it has no more than the second share of
 # its deviance left at the first share of its alpha, that ends a first round.
 FIRST_ALPHAS, SEPARATED = 0.05, 0.3
@@ -74,16 +77,24 @@ def is_short(study: Study) -> bool:
     return bool(min(study.data.X.shape) <= longest)
 
 
-def has_risen(errors: Array, by_fold: Callable[[Array], Array], n_rows: int) -> bool:
-    """Whether the last of the errors along a path is far above the least.
+def has_risen(
+    study: Study, sizes: Array, errors: Array, by_fold: Callable[[Array], Array]
+) -> bool:
+    """Whether the last of the errors along a path is far above the least, for good.
 
     Most folds must agree, since one odd row can raise the error for a while.
     `by_fold` gives each fold's errors at some indices.
     """
-    if not len(errors) or errors[-1] <= errors.min() * (1 + RISE / n_rows**0.5):
+    limit = 1 + RISE / study.data.X.shape[0] ** 0.5
+    if not len(errors) or errors[-1] <= limit * errors.min():
         return False
     at_least, at_last = by_fold(np.array([errors.argmin(), -1])).T
-    return bool(np.mean(at_last > at_least) > 0.5)
+    return bool(np.mean(at_last > at_least) > 0.5) and is_rise_final(study, sizes)
+
+
+def is_rise_final(study: Study, sizes: Array) -> bool:
+    """Whether a criterion that has risen along these sizes will not come down again."""
+    return sizes.max() >= PAST_FACTORS or not study.data.is_collinear
 
 
 def _near_separation(study: Study, bounds: SizeBounds) -> Extent | None:
@@ -115,8 +126,9 @@ def _end(path: Path, extent: Extent) -> float:
 
 def _has_risen(study: Study, found: HeldOut, bounds: SizeBounds) -> bool:
     knots = bounds.allow(found.path, found.path.knots[found.path.knots <= found.end])
-    return has_risen(
-        found.total.at(knots),
-        lambda some: np.array([curve.at(knots[some]) for curve in found.curves]),
-        study.data.X.shape[0],
-    )
+    sizes = found.path.n_features(knots)
+
+    def by_fold(some: Array) -> Array:
+        return np.array([curve.at(knots[some]) for curve in found.curves])
+
+    return has_risen(study, sizes, found.total.at(knots), by_fold)

@@ -6,6 +6,7 @@ import numpy as np
 
 from skmodelsel._criteria import formulas
 from skmodelsel._criteria.choice import Choice, make_choice
+from skmodelsel._criteria.held_out import is_rise_final
 from skmodelsel._criteria.noise import design_effect, estimate_variance
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
@@ -74,7 +75,8 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
 
     def could_win(sizes: Array) -> Array:
         has_risen = len(values) and values[-1] > values.min() + AICC_RISE * n_values
-        return np.full(len(sizes), not has_risen)
+        is_over = has_risen and is_rise_final(study, path.n_features(knots))
+        return np.full(len(sizes), not is_over)
 
     for path, knots in _rounds(study, settings, could_win):
         loss, n_parameters = path.deviance(knots), path.dof(knots) + n_responses

@@ -32,11 +32,10 @@ def choose(study: Study, settings: Settings) -> Choice:
     # The path's own squared error is cheap, and overfits as it does for "cv".
     is_own_error = isinstance(risk, OwnRisk) and risk.is_squared_error
     first = SHORT_PATH if is_own_error and is_short(study) else FIRST_ROUND
-    n_rows = study.data.X.shape[0]
 
     def could_win(sizes: Array) -> Array:
         is_overfitting = is_own_error and has_risen(
-            table.risk, lambda some: table.fold_risks[:, some], n_rows
+            study, table.sizes, table.risk, lambda some: table.fold_risks[:, some]
         )
         return table.could_win(sizes) & (not is_overfitting)
 

@@ -124,3 +124,16 @@ def test_one_odd_row_does_not_end_the_search(criterion):
     X[0, 75:150] -= 20 * effects[1:75].sum() / effects[75:].sum()
     y = X @ effects + 0.1 * rng.normal(size=300)
     assert LassoPathRegressor(criterion).fit(X, y).support_[:150].all()
+
+
+@pytest.mark.parametrize(
+    ("n_factors", "seed", "criterion"), [(40, 3, "min"), (80, 2, "cv"), (80, 2, "aic")]
+)
+def test_a_signal_behind_common_factors_is_found(n_factors, seed, criterion):
+    rng = np.random.default_rng(seed)
+    own = rng.normal(size=(1300, 280))
+    common = rng.normal(size=(1300, n_factors)) @ rng.normal(size=(n_factors, 280))
+    X = common + 0.05 * own
+    y = 0.05 * X[:, :3].sum(axis=1) + own[:, :20].sum(axis=1)
+    model = LassoPathRegressor(criterion).fit(X[:300], y[:300])
+    assert model.score(X[300:], y[300:]) > 0.3
