@@ -47,7 +47,8 @@ def reduce_to_plain(design: Design, factors: Array) -> Reduction:
     """Change a design in place, so that the plain lasso solves it for these factors."""
     free = (factors == 0).nonzero()[0]
     vectors = design.vectors(free)
-    units = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-300)
+    units = np.abs(vectors).max(axis=1, keepdims=True, initial=0.0)
+    units[units == 0] = np.inf  # a constant column, as a rare flag is in some folds
     mixes, sizes, basis = np.linalg.svd(vectors / units, full_matrices=False)
     is_kept = sizes > 1e-12 * sizes.max(initial=0.0)
     solver, basis = mixes[:, is_kept] / sizes[is_kept] / units, basis[is_kept]

@@ -223,3 +223,15 @@ def test_intervals_are_quantiles_of_held_out_residuals():
     peer = Lasso(model.alpha_, tol=1e-12, max_iter=10**5)
     sizes = np.abs(y - cross_val_predict(peer, X, y, cv=KFold(3)))
     assert_allclose(np.ptp(model.predict_interval(X[:1], 0.8)) / 2, np.sort(sizes)[31])
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("kind", [sms.LassoPathRegressor, sms.LassoPathClassifier])
+@pytest.mark.parametrize("criterion", ["cv", "min"])
+def test_unpenalised_flags_that_a_fold_lacks(criterion, kind, store):
+    rng = np.random.default_rng(0)
+    X = np.hstack([np.eye(60, 3), rng.normal(size=(60, 7))])
+    y = 1 * (X[:, 5] + 0.3 * rng.normal(size=60) > 0)
+    model = kind(criterion, penalty_factors=[0] * 3 + [1] * 7).fit(store(X), y)
+    assert model.support_[[0, 1, 2, 5]].all()
+    assert model.results_["risk"].min() < 0.6
