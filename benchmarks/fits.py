@@ -45,4 +45,4 @@ def run(args):
 
 def _times(peer, models, X, y):
     calls = [peer, *(partial(model.fit, X, y) for model in models)]
-    return best_times(calls, seconds=0.1, turns=2 if X.size < 10**6 else 1)[1]
+    return best_times(calls, seconds=0.1, turns=2)[1]
