@@ -8,7 +8,8 @@ One *sweep* expands the loss to second order and minimises that in each column i
 reading the rows once for four columns.
 Sweeps alone converge slowly on correlated columns, so each result is extrapolated from
 the last few (Anderson, 1965), and kept if that lowers the objective. Each alpha starts
-from a straight line through the two before it.
+from a straight line through the two before it. Where that is still too slow, the
+caller puts in steps from `newton.py`.
 """
 
 from typing import NamedTuple
@@ -19,7 +20,6 @@ from skmodelsel._jit import finite_inner, finite_kernel
 from skmodelsel._types import Array
 
 MEMORY = 10
-MAX_SWEEPS = 20_000
 PATIENCE = 24  # sweeps between searches along the way that they have drifted
 # Separable rows have next to no curvature; this bounds the steps that they allow.
 LEAST_CURVATURE = 1e-9
@@ -99,36 +99,46 @@ def follow(
     points: Array,
     residuals: Array,
     objectives: Array,
-) -> bool:
+    max_sweeps: int,
+    stuck: int,
+) -> int:
     """Solve at each alpha from the third on; the first two come with their points.
 
-    Return whether all converged.
+    Return the index of one that needs more sweeps than allowed, or else zero. Pass it
+    back as `stuck` to go on, from a proposal in its point; `work.start` keeps the old.
     """
-    n_scores, converged = len(problem.members), True
+    n_scores = len(problem.members)
     is_tall, n_sweeps = problem.members.shape[1] > 4 * len(problem.columns), 2
-    for index in range(2, len(alphas)):
+    for index in range(max(stuck, 2), len(alphas)):
         before, last, point = points[index - 2], points[index - 1], points[index]
         older, newer, alpha = alphas[index - 2], alphas[index - 1], alphas[index]
-        reach = 0.0
-        if older > newer > alpha > 0 and is_tall:  # nearing the unpenalised fit
-            reach = min((newer - alpha) / (older - newer), 1.0)
-        elif older > newer > alpha > 0:  # nearing separation, where scores go as logs
-            reach = min(np.log(newer / alpha) / np.log(older / newer), 1.0)
-        for entry in range(len(point)):
-            point[entry] = last[entry] + reach * (last[entry] - before[entry])
-        for column in range(len(work.is_awake)):
-            # The strong rule (Tibshirani et al., 2012) guesses which will enter.
-            likely = problem.factors[column] * max(2 * alpha - newer, 0.0)
-            work.is_awake[column] = work.pulls[column] >= likely
-            for entry in range(column * n_scores, (column + 1) * n_scores):
-                work.is_awake[column] |= point[entry] != 0.0
+        if index == stuck:
+            allowed, n_sweeps = objectives[index] * (1.0 + 1e-12), 0
+            if _evaluate(problem, work, alpha, point) > allowed:
+                _retreat(problem, work, alpha, point, work.start, allowed)
+        else:
+            reach = 0.0
+            if older > newer > alpha > 0 and is_tall:  # nearing the unpenalised fit
+                reach = min((newer - alpha) / (older - newer), 1.0)
+            elif older > newer > alpha > 0:  # nearing separation: scores go as logs
+                reach = min(np.log(newer / alpha) / np.log(older / newer), 1.0)
+            for entry in range(len(point)):
+                point[entry] = last[entry] + reach * (last[entry] - before[entry])
+            for column in range(len(work.is_awake)):
+                # The strong rule (Tibshirani et al., 2012) guesses which will enter.
+                likely = problem.factors[column] * max(2 * alpha - newer, 0.0)
+                work.is_awake[column] = work.pulls[column] >= likely
+                for entry in range(column * n_scores, (column + 1) * n_scores):
+                    work.is_awake[column] |= point[entry] != 0.0
         n_sweeps, objectives[index] = _solve(
-            problem, work, block, alpha, point, n_sweeps <= 1
+            problem, work, block, alpha, point, n_sweeps <= 1, max_sweeps
         )
-        converged &= n_sweeps < MAX_SWEEPS
         for score in range(n_scores):
             _copy(work.residuals[score], residuals[index, score])
-    return converged
+        if n_sweeps == max_sweeps:
+            _copy(point, work.start)
+            return index
+    return 0
 
 
 @finite_inner
@@ -139,6 +149,7 @@ def _solve(
     alpha: float,
     point: Array,
     may_be_optimal: bool,
+    max_sweeps: int,
 ) -> tuple[int, float]:
     """Improve a point in place until it is optimal; return the sweeps and objective.
 
@@ -146,7 +157,7 @@ def _solve(
     """
     start, n_remembered, nearly = work.start, 0, 1.0
     objective = _evaluate(problem, work, alpha, point)
-    for n_sweeps in range(MAX_SWEEPS):
+    for n_sweeps in range(max_sweeps):
         if n_sweeps % PATIENCE == 0:
             if n_sweeps:
                 objective = _follow_drift(problem, work, alpha, point, objective)
@@ -183,7 +194,7 @@ def _solve(
             n_remembered = 0
         if not mixes:
             n_remembered = max(n_remembered - 1, 0)
-    return MAX_SWEEPS, objective
+    return max_sweeps, _refresh(problem, work, alpha, point)
 
 
 @finite_inner

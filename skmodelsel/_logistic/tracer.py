@@ -7,11 +7,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from skmodelsel._data.design import Design
 from skmodelsel._logistic.descent import Block, Problem, Work, follow
+from skmodelsel._logistic.newton import price_in_sweeps, take_step
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 
 TOLERANCE = 9e-6  # of the optimality conditions, as a share of the first alpha
 FINEST = 1e-12  # as a share of a column's size; rounding allows no better
+MAX_SWEEPS = 20_000  # in a row; they double with each third Newton step at one alpha
+# Sweeps may cost this many Newton steps before a path's first, and before later ones.
+FIRST_WAIT, LATER_WAIT = 3.0, 0.5
 ALPHAS_PER_BATCH = 12
 N_CANDIDATES = 60  # beyond the support, and half as many again as that holds
 FEW_COLUMNS = 256
@@ -51,7 +55,7 @@ class LogisticTracer:
         size = len(members) * (1 + len(self.free) + len(self._weights))
         self._points = np.zeros((2, size))
         self._prepared: tuple[Problem, Work] | None = None
-        self._keeps_all, self._tolerance = False, 0.0
+        self._keeps_all, self._tolerance, self._wait = False, 0.0, FIRST_WAIT
         points, residuals, _ = self._solve(np.zeros(1))
         self._points[:] = points[0]
         [self._urgency] = self._gradients(residuals) * self._stretch
@@ -75,7 +79,8 @@ class LogisticTracer:
         alphas = alphas[: ALPHAS_PER_BATCH * (3 if is_tiny else 1)]
         self._admit()
         points, residuals, objectives = self._solve(alphas)
-        n_valid = len(alphas)
+        n_valid = len(points)
+        alphas = alphas[:n_valid]
         if len(self._columns) < len(self._factors):
             gradients = self._gradients(residuals)
             self._urgency = gradients[-1] * self._stretch
@@ -143,11 +148,23 @@ class LogisticTracer:
         residuals = np.empty((len(points), *self._members.shape))
         steps = np.concatenate([[0.0, 0.0, *self.alphas[-2:]][-2:], alphas])
         objectives = np.empty(len(points))
-        block = Block.allocate(problem)
-        if not follow(problem, work, block, steps, points, residuals, objectives):
-            message = f"The logistic lasso did not converge at alpha={alphas[-1]:.3g}."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        return points[2:], residuals[2:], objectives[2:]
+        state = problem, work, Block.allocate(problem), steps, points, residuals
+        latest, stuck, n_steps = points[1], 0, 0
+        while True:
+            price = price_in_sweeps(problem, latest) * 2 ** (n_steps // 3)
+            n_sweeps, before = int(min(self._wait * price, MAX_SWEEPS)), stuck
+            stuck = follow(*state, objectives, n_sweeps, stuck)
+            if not stuck or n_sweeps == MAX_SWEEPS:
+                break
+            stop_if_abandoned()
+            latest, self._wait = points[stuck], LATER_WAIT
+            take_step(problem, work, steps[stuck], latest)
+            n_steps = 1 + n_steps * (stuck == before)
+        if stuck:
+            text = f"The logistic lasso did not converge at alpha={steps[stuck]:.3g}."
+            warnings.warn(text, ConvergenceWarning, stacklevel=2)
+        solved = slice(2, stuck + 1 if stuck else None)
+        return points[solved], residuals[solved], objectives[solved]
 
     def _prepare(self) -> tuple[Problem, Work]:
         vectors = np.empty((1 + len(self._columns), len(self._weights)))

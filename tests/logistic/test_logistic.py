@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.ndimage import gaussian_filter1d
 from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.preprocessing import scale
@@ -168,6 +170,31 @@ def test_smooth_spectra(seed, n_classes):
     y = amounts[:, :3].sum(axis=1).argsort().argsort() % n_classes
     path = sms.logistic_lasso_path(X, y)
     assert worst_violation(X, y, path, np.ones(45), np.ones(200)) < 1e-5
+
+
+@pytest.mark.parametrize("n_alphas", [2, 40])
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("n_free", [0, 2])
+def test_smooth_curves_that_barely_part_noisy_classes(n_alphas, n_classes, n_free):
+    rng = np.random.default_rng(n_classes)
+    X = scale(gaussian_filter1d(rng.normal(size=(480 // n_classes, 160)), 2))
+    y, weights = rng.integers(n_classes, size=len(X)), rng.lognormal(size=len(X))
+    factors = 1.0 * (np.arange(160) >= n_free)
+    options = {"sample_weight": weights, "penalty_factors": factors}
+    first = sms.logistic_lasso_path(X, y, alphas=1, **options).alphas
+    alphas = first * np.geomspace(1, 1e-4, n_alphas)
+    path = sms.logistic_lasso_path(X, y, alphas=alphas, **options)
+    assert worst_violation(X, y, path, weights, factors) < 1e-5
+
+
+def test_a_path_that_runs_out_of_sweeps_warns_and_goes_on(monkeypatch):
+    X, y = classes(200, 5)
+    expected = sms.logistic_lasso_path(X, y, alphas=20)
+    monkeypatch.setattr("skmodelsel._logistic.tracer.MAX_SWEEPS", 3)
+    with pytest.warns(ConvergenceWarning, match="did not converge at alpha"):
+        path = sms.logistic_lasso_path(X, y, alphas=20)
+    assert path.coefs.shape == expected.coefs.shape
+    assert_allclose(path.coefs[:, :8], expected.coefs[:, :8], atol=0.02)
 
 
 @pytest.mark.parametrize("seed", range(3))
