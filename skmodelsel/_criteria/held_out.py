@@ -1,6 +1,6 @@
 """The held-out error along the folds' paths, traced no further than it matters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -23,9 +23,10 @@ RISE = 1.5
 # On collinear columns, the error can rise while their common factors enter, and then
 # fall as what sets them apart comes into reach. There a rise counts from this size on.
 PAST_FACTORS = 1000
-# A short logistic path is dear all the same. If it has no more than the second share of
-# its deviance left at the first share of its alpha, that ends a first round.
-FIRST_ALPHAS, SEPARATED = 0.05, 0.3
+# It also counts where a logistic model leaves under this share of the deviance. Paths
+# are dearest beyond that, and grow little, so those rounds go by shares of alpha.
+SEPARATED = 0.3
+ALPHA_ROUNDS = 0.05 / 3.0 ** np.arange(5)
 
 
 class HeldOut(NamedTuple):
@@ -45,14 +46,16 @@ def held_out_errors(
     def could_win(sizes: Array) -> Array:
         return np.full(len(sizes), not _has_risen(study, found, bounds))
 
-    if early_stopping and not is_short(study):
+    is_logistic = not study.builder.is_least_squares and bounds.most == np.inf
+    if early_stopping and is_logistic and (is_short(study) or study.data.is_collinear):
+        for extent in _rounds_by_alpha(study):
+            found = _measure(study, folds, extent)
+            if _has_risen(study, found, bounds):
+                return found
+    elif early_stopping and not is_short(study):
         for extent in bounds.rounds(study, could_win, FIRST_ROUND):
             found = _measure(study, folds, extent)
         if _has_risen(study, found, bounds) or found.end >= found.path.knots[-1]:
-            return found
-    elif early_stopping and (early := _near_separation(study, bounds)):
-        found = _measure(study, folds, early)
-        if _has_risen(study, found, bounds):
             return found
     # The folds reach a size at other positions than the whole does.
     extent = Extent()
@@ -77,10 +80,8 @@ def is_short(study: Study) -> bool:
     return bool(min(study.data.X.shape) <= longest)
 
 
-def has_risen(
-    study: Study, sizes: Array, errors: Array, by_fold: Callable[[Array], Array]
-) -> bool:
-    """Whether the last of the errors along a path is far above the least, for good.
+def has_risen(study: Study, errors: Array, by_fold: Callable[[Array], Array]) -> bool:
+    """Whether the last of the errors along a path is far above the least.
 
     Most folds must agree, since one odd row can raise the error for a while.
     `by_fold` gives each fold's errors at some indices.
@@ -89,7 +90,7 @@ def has_risen(
     if not len(errors) or errors[-1] <= limit * errors.min():
         return False
     at_least, at_last = by_fold(np.array([errors.argmin(), -1])).T
-    return bool(np.mean(at_last > at_least) > 0.5) and is_rise_final(study, sizes)
+    return bool(np.mean(at_last > at_least) > 0.5)
 
 
 def is_rise_final(study: Study, sizes: Array) -> bool:
@@ -97,14 +98,25 @@ def is_rise_final(study: Study, sizes: Array) -> bool:
     return sizes.max() >= PAST_FACTORS or not study.data.is_collinear
 
 
-def _near_separation(study: Study, bounds: SizeBounds) -> Extent | None:
-    """Return the first stretch of a logistic path, if it nearly parts the classes."""
-    if study.builder.is_least_squares or bounds.most < np.inf:
-        return None
-    ends = study.path(Extent(0)).knots[0] * np.array([1.0, FIRST_ALPHAS])
-    extent = Extent(position=ends[1])
-    at_first, at_last = study.path(extent).deviance(ends)
-    return extent if at_last < SEPARATED * at_first else None
+def _is_separated(study: Study, path: Path, position: float) -> bool:
+    """Whether a model is logistic, and nearly parts the classes."""
+    if study.builder.is_least_squares:
+        return False
+    at_first, here = path.deviance(np.array([path.knots[0], position]))
+    return bool(here < SEPARATED * at_first)
+
+
+def _rounds_by_alpha(study: Study) -> Iterator[Extent]:
+    """Yield stretches of a logistic path at whose end a rise would be final."""
+    for position in study.path(Extent(0)).knots[0] * ALPHA_ROUNDS:
+        path = study.path(extent := Extent(position=position))
+        if path.is_complete and position >= path.knots[-1]:
+            return
+        size = path.n_features(np.array(position))
+        if size >= PAST_FACTORS or _is_separated(study, path, position):
+            yield extent
+        if not study.data.is_collinear:  # the rest costs less than rounds do
+            return
 
 
 def _measure(study: Study, folds: list[Fold], extent: Extent) -> HeldOut:
@@ -126,9 +138,11 @@ def _end(path: Path, extent: Extent) -> float:
 
 def _has_risen(study: Study, found: HeldOut, bounds: SizeBounds) -> bool:
     knots = bounds.allow(found.path, found.path.knots[found.path.knots <= found.end])
-    sizes = found.path.n_features(knots)
 
     def by_fold(some: Array) -> Array:
         return np.array([curve.at(knots[some]) for curve in found.curves])
 
-    return has_risen(study, sizes, found.total.at(knots), by_fold)
+    return has_risen(study, found.total.at(knots), by_fold) and (
+        _is_separated(study, found.path, knots[-1])
+        or is_rise_final(study, found.path.n_features(knots))
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.formulas import best_index
-from skmodelsel._criteria.held_out import SHORT_PATH, has_risen, is_short
+from skmodelsel._criteria.held_out import SHORT_PATH, has_risen, is_rise_final, is_short
 from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
@@ -34,8 +34,10 @@ def choose(study: Study, settings: Settings) -> Choice:
     first = SHORT_PATH if is_own_error and is_short(study) else FIRST_ROUND
 
     def could_win(sizes: Array) -> Array:
-        is_overfitting = is_own_error and has_risen(
-            study, table.sizes, table.risk, lambda some: table.fold_risks[:, some]
+        is_overfitting = (
+            is_own_error
+            and has_risen(study, table.risk, lambda some: table.fold_risks[:, some])
+            and is_rise_final(study, table.sizes)
         )
         return table.could_win(sizes) & (not is_overfitting)
 
