@@ -20,6 +20,7 @@ from skmodelsel._jit import finite_inner, finite_kernel
 from skmodelsel._types import Array
 
 MEMORY = 10
+ROUNDING = 1.0 + 1e-12  # by which factor the objective may seem to rise
 PATIENCE = 24  # sweeps between searches along the way that they have drifted
 # Separable rows have next to no curvature; this bounds the steps that they allow.
 LEAST_CURVATURE = 1e-9
@@ -107,16 +108,13 @@ def follow(
     Return the index of one that needs more sweeps than allowed, or else zero. Pass it
     back as `stuck` to go on, from a proposal in its point; `work.start` keeps the old.
     """
-    n_scores = len(problem.members)
-    is_tall, n_sweeps = problem.members.shape[1] > 4 * len(problem.columns), 2
+    n_scores, n_rows = problem.members.shape
+    is_tall, n_sweeps = n_rows > 4 * len(problem.columns), 0 if stuck else 2
     for index in range(max(stuck, 2), len(alphas)):
         before, last, point = points[index - 2], points[index - 1], points[index]
         older, newer, alpha = alphas[index - 2], alphas[index - 1], alphas[index]
-        if index == stuck:
-            allowed, n_sweeps = objectives[index] * (1.0 + 1e-12), 0
-            if _evaluate(problem, work, alpha, point) > allowed:
-                _retreat(problem, work, alpha, point, work.start, allowed)
-        else:
+        allowed = objectives[index] if index == stuck else np.inf
+        if index != stuck:
             reach = 0.0
             if older > newer > alpha > 0 and is_tall:  # nearing the unpenalised fit
                 reach = min((newer - alpha) / (older - newer), 1.0)
@@ -131,7 +129,7 @@ def follow(
                 for entry in range(column * n_scores, (column + 1) * n_scores):
                     work.is_awake[column] |= point[entry] != 0.0
         n_sweeps, objectives[index] = _solve(
-            problem, work, block, alpha, point, n_sweeps <= 1, max_sweeps
+            problem, work, block, alpha, point, allowed, n_sweeps <= 1, max_sweeps
         )
         for score in range(n_scores):
             _copy(work.residuals[score], residuals[index, score])
@@ -148,15 +146,19 @@ def _solve(
     block: Block | None,
     alpha: float,
     point: Array,
+    allowed: float,
     may_be_optimal: bool,
     max_sweeps: int,
 ) -> tuple[int, float]:
     """Improve a point in place until it is optimal; return the sweeps and objective.
 
-    Its residuals are left in `work`.
+    If its objective is not `allowed`, it first retreats towards `work.start`. Its
+    residuals are left in `work`.
     """
     start, n_remembered, nearly = work.start, 0, 1.0
     objective = _evaluate(problem, work, alpha, point)
+    if objective > allowed * ROUNDING:
+        objective = _retreat(problem, work, alpha, point, start, allowed * ROUNDING)
     for n_sweeps in range(max_sweeps):
         if n_sweeps % PATIENCE == 0:
             if n_sweeps:
@@ -170,7 +172,7 @@ def _solve(
         if may_be_optimal and n_sweeps:  # many small steps had added up
             nearly *= 0.7
         _copy(point, start)
-        before, allowed = objective, objective * (1.0 + 1e-12)  # as rounding may
+        before, allowed = objective, objective * ROUNDING
         # A sweep removes most of the gradient that it meets.
         if block is None:
             may_be_optimal = _sweep_one_score(problem, work, alpha, point) < nearly
