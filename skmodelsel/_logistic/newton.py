@@ -7,6 +7,7 @@ from skmodelsel._logistic.descent import Problem, Work
 from skmodelsel._types import Array
 
 MAX_COEFFICIENTS = 4000  # whose Hessian takes 128 MB
+ROWS_PER_BLOCK = 2000
 # With this share added to the diagonal, a step along dependent columns is long but
 # finite, and ends where one of them leaves.
 RIDGE = 1e-11
@@ -28,6 +29,8 @@ def take_step(problem: Problem, work: Work, alpha: float, point: Array) -> None:
     coefs, scores = np.split(point, [n_scores * len(problem.columns)])
     coefs = coefs.reshape(-1, n_scores)
     support = (coefs.any(axis=1) | (problem.factors == 0)).nonzero()[0]
+    if len(support) * n_scores > MAX_COEFFICIENTS:  # it grew since it was priced
+        return
     X, penalties = problem.columns[support], alpha * problem.factors[support]
     lengths = np.hypot.reduce(np.abs(coefs[support]), axis=1)
     lengths[penalties == 0] = np.inf
@@ -49,13 +52,13 @@ def take_step(problem: Problem, work: Work, alpha: float, point: Array) -> None:
 def _loss_hessian(X: Array, work: Work, weights: Array) -> Array:
     """Return the second derivatives, by column, score, column and score."""
     n_scores = len(work.curvatures)
-    if n_scores == 1:
-        hessian = np.empty((len(X), 1, len(X), 1))
-    else:  # classes trade probability
-        shares = X[:, None] * (work.probabilities * np.sqrt(weights))
-        shares = shares.reshape(-1, len(weights))
-        hessian = (shares @ shares.T).reshape(len(X), n_scores, len(X), n_scores)
-        hessian *= -1
+    hessian = np.zeros((len(X), n_scores, len(X), n_scores))
+    # Several classes trade probability.
+    for start in range(0, len(weights) if n_scores > 1 else 0, ROWS_PER_BLOCK):
+        rows = slice(start, start + ROWS_PER_BLOCK)
+        parts = work.probabilities[:, rows] * np.sqrt(weights[rows])
+        parts = (X[:, None, rows] * parts).reshape(len(X) * n_scores, -1)
+        hessian -= (parts @ parts.T).reshape(hessian.shape)
     for score, curvatures in enumerate(work.curvatures):
         weighted = X * np.sqrt(curvatures)
         hessian[:, score, :, score] = weighted @ weighted.T

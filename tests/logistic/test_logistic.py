@@ -187,6 +187,16 @@ def test_smooth_curves_that_barely_part_noisy_classes(n_alphas, n_classes, n_fre
     assert worst_violation(X, y, path, weights, factors) < 1e-5
 
 
+@pytest.mark.parametrize("limit", ["MAX_COEFFICIENTS", "ROWS_PER_BLOCK"])
+def test_limits_on_memory_leave_the_path_optimal(monkeypatch, limit):
+    rng = np.random.default_rng(0)
+    X = scale(gaussian_filter1d(rng.normal(size=(90, 40)), 1))
+    y = rng.integers(3, size=90)
+    monkeypatch.setattr(f"skmodelsel._logistic.newton.{limit}", 40)
+    path = sms.logistic_lasso_path(X, y, alphas=[0.3, 0.01, 0.001])
+    assert worst_violation(X, y, path, np.ones(90), np.ones(40)) < 1e-5
+
+
 def test_a_path_that_runs_out_of_sweeps_warns_and_goes_on(monkeypatch):
     X, y = classes(200, 5)
     expected = sms.logistic_lasso_path(X, y, alphas=20)
