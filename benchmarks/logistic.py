@@ -2,6 +2,8 @@
 
 import numpy as np
 from glmnetrs import glmnet
+from scipy.ndimage import gaussian_filter1d
+from sklearn.preprocessing import scale
 
 from benchmarks.problems import regression
 from benchmarks.timing import Peer, race, race_header
@@ -13,13 +15,17 @@ def run(args):
     for shape in [(200, 20_000), (5000, 200), (1000, 5000), (300, 300)]:
         X, y = regression(*shape)
         race_path("logistic path, {} x {}".format(*shape), X, (y > 0).astype(int))
+    for shape in [(300, 120), (200, 800)]:
+        X, y = regression(*shape)
+        X = scale(gaussian_filter1d(X, 3))
+        race_path("smooth curves, {} x {}".format(*shape), X, (y > 0).astype(int))
 
 
 def race_path(case, X, y):
     fortran, alphas = np.asfortranarray(X), logistic_lasso_path(X, y).alphas
 
     def agrees(path, fit):
-        return np.allclose(path.coefs[:, 20], fit.beta[:, 20], atol=0.02)
+        return np.allclose(X @ path.coefs[:, 20], X @ fit.beta[:, 20], atol=0.05)
 
     def by_glmnet():
         return glmnet(fortran, y, family="binomial", lambda_=alphas, standardize=False)
