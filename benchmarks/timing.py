@@ -21,7 +21,7 @@ def best_times(calls, seconds=0.4, turns=3):
     results, times = [None] * len(calls), [math.inf] * len(calls)
     for turn in range(turns):
         for index, call in enumerate(calls):
-            if turn and index and times[index] > 5:
+            if turn > 1 and index and times[index] > 5:  # the first turn may compile
                 continue
             deadline = time.perf_counter() + seconds / turns
             while True:
