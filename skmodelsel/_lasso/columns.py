@@ -51,17 +51,20 @@ class Columns:
         """Return how strongly correlations pull their coefficients away from zero."""
         return correlations.clip(0) if self.positive else np.abs(correlations)
 
-    def is_worth_screening(self, n_active: int, n_pulling: int) -> bool:
+    def is_worth_screening(self, n_active: int, correlation: Array, end: float) -> bool:
         """Whether to screen, or else to pay for the whole Gram matrix.
 
-        That pays on a path that has come a good way and has far to go, where
-        `n_pulling` columns pull harder than the penalty at which it will end.
+        That pays on a path that has come a good way and has far to go: most columns
+        pull harder than the penalty at which it will end.
         """
         n_samples, n_features = self.design.shape
+        if n_features <= FEW_COLUMNS:
+            return False
         # Tall paths are seldom stopped early, and several paths share the cost.
         reach = 8 if self._is_gram_kept else 5
-        is_long = n_features <= min(reach * n_active, 1.25 * n_pulling, 2 * n_samples)
-        return n_features > FEW_COLUMNS and not is_long
+        if n_features > min(reach * n_active, 2 * n_samples):
+            return True
+        return bool(np.mean(self.pull(correlation) > end) < 0.8)
 
     def correlations(self, residuals: Array, indices: Array) -> Array:
         """Return the products of each residual with some columns."""

@@ -90,10 +90,8 @@ class Tracer:
         stop_if_abandoned()
         working_set = self._working_set
         if not working_set.holds_all:
-            pulls = self._columns.pull(self._correlation) > self._end
-            if self._columns.is_worth_screening(
-                int(np.count_nonzero(self._coef)), int(np.count_nonzero(pulls))
-            ):
+            n_active = int(np.count_nonzero(self._coef))
+            if self._columns.is_worth_screening(n_active, self._correlation, self._end):
                 working_set.admit(self._wanted_columns())
             else:
                 working_set.admit_all(self._coef)
@@ -115,7 +113,8 @@ class Tracer:
             n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
             # Batches lengthen while the candidates prove to be the right ones.
             least, most = (self._n_candidates // count for count in CANDIDATES_PER_KNOT)
-            self._batch_size = min(max(3 * n_new // 2, least), most)
+            size = n_new * 5 // 4 if n_new == self._batch_size else n_new
+            self._batch_size = min(max(size, least), most)
         n_new = self._count_sound(coefs[: n_new + 1], members)
         self._stalled = n_new == 0
         if n_new:
@@ -154,9 +153,8 @@ class Tracer:
         last = len(penalties) - 1
         stride = -(-self._batch_size // CHECKPOINTS_PER_BATCH)
         checkpoints = np.array([*range(0, last, stride), last])
-        sampled = np.vstack(
-            [self._correlation, design.products(residuals[checkpoints[1:]])]
-        )
+        later = design.products(residuals[checkpoints[1:]])
+        sampled = np.concatenate([self._correlation[None], later])
 
         worst = np.zeros(len(norms))
         bound_excess(
@@ -165,12 +163,13 @@ class Tracer:
         worst[members] = 0.0
         suspects = (worst > 0).nonzero()[0]
         if len(suspects):
-            # Rounding lets outsiders pass the penalty twice as far as members do.
-            passed = columns.pull(sampled[:, members]) - penalties[checkpoints, None]
-            slack = max(NOISE, 2 * (passed / norms[members]).max())
             excess = columns.pull(columns.correlations(residuals[1:], suspects))
             excess -= penalties[1:, None]
             excess /= norms[suspects]
+            # Rounding lets outsiders pass the penalty twice as far as members do.
+            passed = columns.pull(sampled.take(members, axis=1))
+            passed -= penalties[checkpoints, None]
+            slack = max(NOISE, 2 * (passed / norms[members]).max())
             is_violated = excess.max(axis=1) > slack
             if is_violated.any():
                 n_valid = int(is_violated.argmax())

@@ -70,11 +70,13 @@ class WorkingSet:
         self.members[slots] = newcomers
         design = self._columns.design
         if isinstance(design, DenseDesign):  # gathering is dear, so columns stay put
-            self._vectors[slots] = design.vectors(newcomers)
+            self._vectors[slots] = vectors = design.vectors(newcomers)
             self._held = DenseDesign(self._vectors[:size].T)
+            products = self._held.products(vectors)
         else:
             self._held = design.subset(self.members)
-        store_products(self._gram, slots, np.ascontiguousarray(self._held.gram(slots)))
+            products = self._held.gram(slots)
+        store_products(self._gram, slots, np.ascontiguousarray(products))
 
     def admit_all(self, coef: Array) -> None:
         """Hold every column from now on, each in the slot of its own index."""
