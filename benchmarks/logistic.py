@@ -18,14 +18,19 @@ def run(args):
     for shape in [(300, 120), (200, 800)]:
         X, y = regression(*shape)
         X = scale(gaussian_filter1d(X, 3))
-        race_path("smooth curves, {} x {}".format(*shape), X, (y > 0).astype(int))
+        case = "smooth curves, {} x {}".format(*shape)
+        race_path(case, X, (y > 0).astype(int), is_collinear=True)
 
 
-def race_path(case, X, y):
+def race_path(case, X, y, is_collinear=False):
     fortran, alphas = np.asfortranarray(X), logistic_lasso_path(X, y).alphas
 
     def agrees(path, fit):
-        return np.allclose(X @ path.coefs[:, 20], X @ fit.beta[:, 20], atol=0.05)
+        ours, theirs = path.coefs[:, 20], fit.beta[:, 20]
+        # Collinear columns trade weight within a solver's tolerance; scores do not.
+        if not (is_collinear or np.allclose(ours, theirs, atol=0.02)):
+            return False
+        return np.allclose(X @ ours, X @ theirs, atol=0.05)
 
     def by_glmnet():
         return glmnet(fortran, y, family="binomial", lambda_=alphas, standardize=False)
