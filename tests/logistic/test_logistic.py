@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,6 +18,7 @@ from sklearn.preprocessing import scale
 
 import skmodelsel as sms
 from skmodelsel._logistic.descent import _decay, _log1p
+from skmodelsel._logistic.newton import _loss_hessian
 from tests.samples import classes
 
 
@@ -195,6 +198,19 @@ def test_limits_on_memory_leave_the_path_optimal(monkeypatch, limit):
     monkeypatch.setattr(f"skmodelsel._logistic.newton.{limit}", 40)
     path = sms.logistic_lasso_path(X, y, alphas=[0.3, 0.01, 0.001])
     assert worst_violation(X, y, path, np.ones(90), np.ones(40)) < 1e-5
+
+
+def test_the_hessian_in_blocks_equals_that_of_statsmodels(monkeypatch):
+    monkeypatch.setattr("skmodelsel._logistic.newton.ROWS_PER_BLOCK", 40)
+    rng = np.random.default_rng(0)
+    X, coefs = rng.normal(size=(90, 4)), rng.normal(size=(2, 4))
+    chances = softmax(np.vstack([np.zeros(90), coefs @ X.T]), axis=0)
+    curvatures = chances * (1 - chances) / 90
+    work = SimpleNamespace(probabilities=chances, curvatures=curvatures)
+    hessian = _loss_hessian(X.T, work, np.full(90, 1 / 90))
+    # statsmodels holds the first class at zero, and orders by class.
+    expected = -sm.MNLogit(np.arange(90) % 3, X).hessian(coefs.ravel()) / 90
+    assert_allclose(hessian[:, 1:, :, 1:].transpose(1, 0, 3, 2).reshape(8, 8), expected)
 
 
 def test_a_path_that_runs_out_of_sweeps_warns_and_goes_on(monkeypatch):
