@@ -65,9 +65,3 @@ class Columns:
         if n_features > min(reach * n_active, 2 * n_samples):
             return True
         return bool(np.mean(self.pull(correlation) > end) < 0.8)
-
-    def correlations(self, residuals: Array, indices: Array) -> Array:
-        """Return the products of each residual with some columns."""
-        if 8 * len(indices) > len(self.norms):  # gathering would cost more
-            return self.design.products(residuals).take(indices, axis=1)
-        return self.design.subset(indices).products(residuals)

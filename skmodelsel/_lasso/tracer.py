@@ -14,7 +14,7 @@ from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 from skmodelsel._units import power_of_two_above
 
-CANDIDATES_PER_KNOT = 4, 2  # in the shortest batch, and in the longest
+CANDIDATES_PER_KNOT = 3
 CHECKPOINTS_PER_BATCH = 4
 # With more paths side by side, their working sets together would dwarf X.
 MAX_WORKING_SETS = 16
@@ -70,7 +70,7 @@ class Tracer:
         self._least_rss = np.inf
         # A candidate costs products with the others; a batch costs a pass over X.
         self._n_candidates = min(max(96, int(3 * len(sizes) ** 0.5)), 192)
-        self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT[0]
+        self._batch_size = self._n_candidates // CANDIDATES_PER_KNOT
         no_columns = np.empty(0, dtype=np.int64)
         self._batches = [Batch(np.array([self._penalty]), no_columns, np.empty((1, 0)))]
         self._n_taken = 0
@@ -111,10 +111,6 @@ class Tracer:
             self._correlation = state.correlation
         else:
             n_new = self._verify(penalties[: n_new + 1], coefs[: n_new + 1])
-            # Batches lengthen while the candidates prove to be the right ones.
-            least, most = (self._n_candidates // count for count in CANDIDATES_PER_KNOT)
-            size = n_new * 5 // 4 if n_new == self._batch_size else n_new
-            self._batch_size = min(max(size, least), most)
         n_new = self._count_sound(coefs[: n_new + 1], members)
         self._stalled = n_new == 0
         if n_new:
@@ -163,7 +159,7 @@ class Tracer:
         worst[members] = 0.0
         suspects = (worst > 0).nonzero()[0]
         if len(suspects):
-            excess = columns.pull(columns.correlations(residuals[1:], suspects))
+            excess = columns.pull(design.subset(suspects).products(residuals[1:]))
             excess -= penalties[1:, None]
             excess /= norms[suspects]
             # Rounding lets outsiders pass the penalty twice as far as members do.
