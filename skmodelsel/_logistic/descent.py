@@ -21,7 +21,7 @@ from skmodelsel._types import Array
 
 MEMORY = 10
 ROUNDING = 1.0 + 1e-12  # by which factor the objective may seem to rise
-PATIENCE = 24  # sweeps between searches along the way that they have drifted
+FRESH_SWEEPS = 12  # after more than this, rounding may have built up in the scores
 # Separable rows have next to no curvature; this bounds the steps that they allow.
 LEAST_CURVATURE = 1e-9
 
@@ -46,7 +46,6 @@ class Work(NamedTuple):
     queue: Array  # their indices
     pulls: Array  # the size of each one's gradient at the last check
     start: Array  # the point before a sweep
-    anchor: Array  # the point before the last several
     results: Array  # the points after the last sweeps
     moves: Array  # how those sweeps changed the coefficients
     overlaps: Array  # the moves' products
@@ -67,7 +66,6 @@ class Work(NamedTuple):
             queue=np.empty(n_columns + 3, dtype=np.uint64),
             pulls=np.zeros(n_columns),
             start=np.empty(size),
-            anchor=np.empty(size),
             results=np.empty((MEMORY, size)),
             moves=np.empty((MEMORY, n_scores * n_columns)),
             overlaps=np.empty((MEMORY, MEMORY)),
@@ -160,12 +158,7 @@ def _solve(
     if objective > allowed * ROUNDING:
         objective = _retreat(problem, work, alpha, point, start, allowed * ROUNDING)
     for n_sweeps in range(max_sweeps):
-        if n_sweeps % PATIENCE == 0:
-            if n_sweeps:
-                objective = _follow_drift(problem, work, alpha, point, objective)
-                may_be_optimal, n_remembered, nearly = False, 0, 1.0
-            _copy(point, work.anchor)
-        if may_be_optimal and n_sweeps > PATIENCE // 2:
+        if may_be_optimal and n_sweeps > FRESH_SWEEPS:
             objective = _refresh(problem, work, alpha, point)
         if may_be_optimal and _is_optimal(problem, work, alpha, point):
             return n_sweeps, objective
@@ -180,8 +173,7 @@ def _solve(
             may_be_optimal = _sweep(problem, work, block, alpha, point) < nearly
         slot = n_remembered % MEMORY
         n_remembered += 1
-        # A mixture blurs exact zeros. In a long struggle, it also hides the drift.
-        mixes = not may_be_optimal and n_sweeps // PATIENCE % 8 < 5
+        mixes = not may_be_optimal  # a mixture blurs exact zeros
         if mixes:
             _extrapolate(work, slot, min(n_remembered, MEMORY), point)
         objective = _evaluate(problem, work, alpha, point)
@@ -197,27 +189,6 @@ def _solve(
         if not mixes:
             n_remembered = max(n_remembered - 1, 0)
     return max_sweeps, _refresh(problem, work, alpha, point)
-
-
-@finite_inner
-def _follow_drift(
-    problem: Problem, work: Work, alpha: float, point: Array, objective: float
-) -> float:
-    """Go on the way that the sweeps went, in doubling steps; return the objective.
-
-    Between near-copies, weight passes at a steady crawl that no mixture can speed up.
-    """
-    anchor, last = work.anchor, work.start
-    for _ in range(30):
-        _copy(point, last)
-        for entry in range(len(point)):
-            point[entry] += point[entry] - anchor[entry]
-        trial = _evaluate(problem, work, alpha, point)
-        if trial >= objective:
-            _copy(last, point)
-            break
-        objective = trial
-    return _refresh(problem, work, alpha, point)
 
 
 @finite_inner
@@ -477,7 +448,8 @@ def _is_optimal(problem: Problem, work: Work, alpha: float, point: Array) -> boo
     return is_optimal
 
 
-# The library's exp and log1p are calls, which keep a loop from being vectorised.
+# The library's exp and log1p are calls, which keep a loop from being vectorised. With
+# them, a fit on a tall table takes about twice as long.
 
 
 @finite_inner
