@@ -24,13 +24,6 @@ class DenseDesign:
         X = self.X
         return X.take(indices, axis=1).T if X.flags.c_contiguous else X.T[indices]
 
-    def copy_vectors(self, indices: Array, target: Array) -> None:
-        """Store some columns as rows, in blocks that the cache can transpose."""
-        step = max(30_000 // max(len(indices), 1), 64)
-        for start in range(0, len(self.X), step):
-            block = DenseDesign(self.X[start : start + step])
-            target[:, start : start + step] = block.vectors(indices)
-
     def subset(self, indices: Array) -> "DenseDesign":
         """Return some of the columns."""
         return DenseDesign(self.vectors(indices).T)
@@ -97,9 +90,6 @@ class SparseDesign:
         dense: Array = self.X[:, indices].T.toarray()
         dense -= self.right[:, indices].T @ self.left.T
         return dense
-
-    def copy_vectors(self, indices: Array, target: Array) -> None:
-        target[:] = self.vectors(indices)
 
     def subset(self, indices: Array) -> "SparseDesign":
         return SparseDesign(self.X[:, indices], self.left, self.right[:, indices])
@@ -190,8 +180,6 @@ def dense_part(X: Any, rows: Array | None, columns: Array | slice) -> Array:
         return np.asarray(part.toarray(), dtype=np.float64)
     if rows is None or isinstance(columns, slice):
         part = X[slice(None) if rows is None else rows, columns]
-    elif X.flags.c_contiguous and 8 * len(columns) > X.shape[1]:
-        part = X[rows].take(columns, axis=1)  # twice as fast as picking each entry
     else:
         part = X[np.ix_(rows, columns)]
     return np.asarray(part, dtype=np.float64)

@@ -19,7 +19,6 @@ FIRST_WAIT, LATER_WAIT = 3.0, 0.5
 ALPHAS_PER_BATCH = 12
 N_CANDIDATES = 60  # beyond the support, and half as many again as that holds
 FEW_COLUMNS = 256
-FEW_CELLS = 20_000  # whose batch costs less to solve than to set up
 
 
 def least_alpha_ratio(shape: tuple[int, ...]) -> float:
@@ -74,9 +73,7 @@ class LogisticTracer:
     def advance(self, alphas: Array) -> None:
         """Solve the first few of some decreasing alphas, or get nearer to that."""
         stop_if_abandoned()
-        n_rows, n_columns = self._design.shape
-        is_tiny = n_rows * n_columns <= FEW_CELLS and n_columns <= FEW_COLUMNS
-        alphas = alphas[: ALPHAS_PER_BATCH * (3 if is_tiny else 1)]
+        alphas = alphas[:ALPHAS_PER_BATCH]
         self._admit()
         points, residuals, objectives = self._solve(alphas)
         n_valid = len(points)
@@ -168,8 +165,7 @@ class LogisticTracer:
 
     def _prepare(self) -> tuple[Problem, Work]:
         vectors = np.empty((1 + len(self._columns), len(self._weights)))
-        vectors[0] = 1.0
-        self._design.copy_vectors(self._columns, vectors[1:])
+        vectors[0], vectors[1:] = 1.0, self._design.vectors(self._columns)
         # A gradient is in its column's units, which bound its tolerance.
         sizes = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) / len(self._weights))
         tolerances = (
