@@ -17,20 +17,14 @@ class Choice:
     position: float
     model: Model
     place: dict[str, Any]  # the winner's size, and the path's own columns there
-    attributes: dict[str, Any]  # fitted attributes that only this criterion has
+    # What only some criteria learn.
+    noise_variance: float | None = None
+    selection_frequency: Array | None = None
 
 
-def make_choice(
-    path: Path, positions: Array, scores: Table, best: int, **attributes: Any
-) -> Choice:
+def make_choice(path: Path, positions: Array, scores: Table, best: int) -> Choice:
     """Tabulate the candidates at some positions, with a criterion's own columns."""
     places = {"n_features": path.n_features(positions), **path.describe(positions)}
     place = {name: column[best].item() for name, column in places.items()}
-    return Choice(
-        places | scores,
-        best,
-        positions[best],
-        path.model(positions[best]),
-        place,
-        attributes,
-    )
+    position = positions[best]
+    return Choice(places | scores, best, position, path.model(position), place)

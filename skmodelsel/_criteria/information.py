@@ -1,6 +1,7 @@
 """Choosing a knot by AIC, AICc, BIC or EBIC."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,15 +42,13 @@ ebic: Formula = formulas.ebic
 
 def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
     """Rate each knot by its likelihood: for least squares, at one noise variance."""
-    data, attributes = study.data, {}
+    data = study.data
     n_responses, n_rows = len(data.target.responses), data.n_observations
     effect, variance = study.once(design_effect), None
     if study.builder.is_least_squares:
         given = settings.noise_variance
         variance = given or study.once(estimate_variance)
-        attributes["noise_variance_"] = variance = max(
-            float(variance), _least_variance(data)
-        )
+        variance = max(float(variance), _least_variance(data))
 
     def rate(path: Path, loss: Array, dof: Array) -> Array:
         if variance:
@@ -63,7 +62,9 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
 
     for path, knots in _rounds(study, settings, could_win):
         values = rate(path, path.deviance(knots), path.dof(knots))
-    return _choice(study, settings, path, knots, values, **attributes)
+    return replace(
+        _choice(study, settings, path, knots, values), noise_variance=variance
+    )
 
 
 def choose_by_aicc(study: Study, settings: Settings) -> Choice:
@@ -90,7 +91,7 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     choice = _choice(study, settings, path, knots, values)
     if has_variance:
         dof = max(n_values - effect * n_parameters[choice.best], 1)
-        choice.attributes["noise_variance_"] = float(loss[choice.best] / dof)
+        choice = replace(choice, noise_variance=float(loss[choice.best] / dof))
     return choice
 
 
@@ -109,18 +110,13 @@ def _rounds(
 
 
 def _choice(
-    study: Study,
-    settings: Settings,
-    path: Path,
-    knots: Array,
-    values: Array,
-    **attributes: float,
+    study: Study, settings: Settings, path: Path, knots: Array, values: Array
 ) -> Choice:
     settings.bounds.require(path, knots)
     best = formulas.best_index(values, path.n_features(knots))
     name = "rss" if study.builder.is_least_squares else "deviance"
     scores = {"criterion": values, name: path.deviance(knots)}
-    return make_choice(path, knots, scores, best, **attributes)
+    return make_choice(path, knots, scores, best)
 
 
 def _least_variance(data: TrainingSet) -> float:

@@ -1,7 +1,7 @@
 """The MIN criterion: held-out risk plus a penalty on size."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -63,7 +63,8 @@ def choose(study: Study, settings: Settings) -> Choice:
     )
     frequency = np.bincount(kept, minlength=study.data.X.shape[1]) / len(folds)
     positions = path.first_reaching(table.sizes[rows])
-    return make_choice(path, positions, scores, best, selection_frequency_=frequency)
+    choice = make_choice(path, positions, scores, best)
+    return replace(choice, selection_frequency=frequency)
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """The parameters that criteria read, with their checks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.utils import check_scalar
@@ -13,7 +13,7 @@ from skmodelsel._criteria.scoring import check_model
 from skmodelsel._validation import check_real
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     """See `LassoPathSelector` for their meaning."""
 
@@ -21,19 +21,14 @@ class Settings:
     predicts: bool
     min_features: int
     max_features: int | None
-    size_penalty: float | Callable[[int], float] = 0.001
+    size_penalty: float | Callable[[int], float]
+    estimator: Any
+    scoring: Any
+    refit_path: bool
+    early_stopping: bool
+    # Only some estimators have these.
     n_neighbors: int = 5
-    estimator: Any = None
-    scoring: Any = None
-    refit_path: bool = True
-    early_stopping: bool = True
     noise_variance: float | None = None
-
-    @classmethod
-    def from_parameters(cls, parameters: dict[str, Any], *, predicts: bool) -> Self:
-        """Take those of an estimator's parameters that concern a criterion."""
-        names = parameters.keys() & {each.name for each in fields(cls)}
-        return cls(predicts, **{name: parameters[name] for name in names})
 
     def __post_init__(self) -> None:
         for name in ("refit_path", "early_stopping"):

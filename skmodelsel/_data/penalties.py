@@ -11,10 +11,10 @@ from skmodelsel._types import Array
 
 def read_penalty_factors(
     factors: Any, shape: tuple[int, int], names: Array | None = None
-) -> Array | None:
+) -> Array:
     """Return one factor for each column, from a sequence or from a dict by name."""
     if factors is None:
-        return None
+        return np.ones(shape[1])
     n_rows, n_columns = shape
     if hasattr(factors, "to_dict") and all(isinstance(k, str) for k in factors.index):
         factors = factors.to_dict()  # a Series that is labelled by column

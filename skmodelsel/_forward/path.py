@@ -1,7 +1,7 @@
 """Forward selection as a kind of path."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -16,7 +16,6 @@ from skmodelsel._paths.interface import Extent
 from skmodelsel._paths.linear import LinearModel
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
-from skmodelsel._validation import check_real
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +110,6 @@ class ForwardBuilder:
     ridge: float | Array  # for each column, as a share of its sum of squares
     # If X is standardised already, only this many columns that are best alone compete.
     n_candidates: int | None = None
-
-    @classmethod
-    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
-        """Take and check those of an estimator's parameters that concern the path."""
-        check_real(parameters["ridge"], "ridge")
-        return cls(float(parameters["ridge"]))
 
     def trace(
         self,

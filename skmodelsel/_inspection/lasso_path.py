@@ -18,7 +18,6 @@ from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
 from skmodelsel._logistic.path import LogisticPath
 from skmodelsel._paths.interface import Extent
-from skmodelsel._selection.base import make_study, read_data
 from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
@@ -107,13 +106,11 @@ class LassoPathDisplay:
             for each in estimators
         ]
         before, first, _ = found[0]
-        twin = clone(first)
+        twin = clone(first).set_params(cv=None)
         if hasattr(first, "target_type_"):
             twin.set_params(target_type=first.target_type_)
-        data = read_data(
-            twin, transform_through(before, X), y, None, sample_weight, None
-        )
-        study = make_study(twin, data)
+        data = twin._read_data(transform_through(before, X), y, None, sample_weight)
+        study = twin._study(data)
         least_alpha = min(model.alpha_ for _, model, _ in found)
         path = cast(
             JointPath | LogisticPath,

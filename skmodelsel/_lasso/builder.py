@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.utils import check_scalar
 
 from skmodelsel._data.least_squares import centred_responses, weighted_design
-from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.columns import Columns
 from skmodelsel._lasso.joint_path import JointPath
@@ -40,19 +39,11 @@ class LassoBuilder:
 
     standardize: bool
     positive: bool
-    factors: Array | None
+    factors: Array
 
-    @classmethod
-    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
-        """Take and check those of an estimator's parameters that concern the path."""
-        standardize, positive = (
-            bool(check_scalar(parameters[name], name, (bool, np.bool_)))
-            for name in ("standardize", "positive")
-        )
-        factors = read_penalty_factors(
-            parameters["penalty_factors"], data.X.shape, data.names
-        )
-        return cls(standardize, positive, factors)
+    def __post_init__(self) -> None:
+        check_scalar(self.standardize, "standardize", (bool, np.bool_))
+        check_scalar(self.positive, "positive", (bool, np.bool_))
 
     def trace(
         self,
@@ -82,9 +73,7 @@ class LassoBuilder:
                 norms = plain.l1_norms
                 rss = per_row * _rss(columns, targets[index], plain, norms)
             parts[index] = parts[index].extended(Leg(path, norms, rss))
-        is_usable = parts[0].scaling.varies
-        if self.factors is not None:
-            is_usable = is_usable & np.isfinite(self.factors)
+        is_usable = parts[0].scaling.varies & np.isfinite(self.factors)
         free_rank = len(reduction.basis) if reduction else 0
         joint = JointPath(parts, free, free_rank, int(is_usable.sum()), is_complete)
         progress = progress._replace(parts=parts, tracers=tracers)
@@ -92,14 +81,13 @@ class LassoBuilder:
 
     def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
         design, scaling = weighted_design(data, rows, self.standardize)
-        reduction = (
-            None if self.factors is None else reduce_to_plain(design, self.factors)
-        )
+        is_plain = (self.factors == 1).all()
+        reduction = None if is_plain else reduce_to_plain(design, self.factors)
         responses, means = centred_responses(data, rows)
         targets = [reduction.residual(y) if reduction else y for y in responses]
         parts = [ResponsePath(i, float(mean), scaling) for i, mean in enumerate(means)]
         resolution = 2 * float(np.finfo(np.float32).eps) * (data.X.dtype == np.float32)
-        columns = Columns(design, resolution, self.positive, len(responses) > 1)
+        columns = Columns(design, resolution, bool(self.positive), len(responses) > 1)
         return Progress(columns, reduction, responses, targets, parts, [])
 
 

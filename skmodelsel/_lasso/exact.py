@@ -96,7 +96,7 @@ def exact_lasso_path(
     )
 
     design, reduction = as_design(matrix), None
-    if factors is not None or sample_weight is not None:
+    if penalty_factors is not None or sample_weight is not None:
         assert_all_finite(matrix, input_name="X")
         design = design.copy()
     if sample_weight is not None:
@@ -104,7 +104,7 @@ def exact_lasso_path(
         roots = np.sqrt(weights / weights.max() / np.mean(weights / weights.max()))
         design.scale_rows(roots)
         target = target * roots
-    if factors is not None:
+    if penalty_factors is not None:
         reduction = reduce_to_plain(design, factors)
     columns = Columns(design, positive=bool(positive))
     tracer = Tracer(

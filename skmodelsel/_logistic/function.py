@@ -107,9 +107,7 @@ def logistic_lasso_path(
 
     # Centring only moves the intercept, and it uncouples that from the columns.
     design, scaling = centred_design(matrix, None, standardize=False)
-    tracer = LogisticTracer(
-        design, members, weights, np.ones(n_columns) if factors is None else factors
-    )
+    tracer = LogisticTracer(design, members, weights, factors)
     if isinstance(alphas, Integral):
         check_scalar(alphas, "alphas", Integral, min_val=1)
         ratios = np.geomspace(1, least_alpha_ratio(matrix.shape), int(alphas))

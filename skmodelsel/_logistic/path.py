@@ -1,14 +1,13 @@
 """The logistic lasso as a kind of path."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import log_softmax
 from sklearn.utils import check_scalar
 
 from skmodelsel._data.design import dense_part
-from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.scaling import Scaling, centred_design
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._logistic.tracer import LogisticTracer, least_alpha_ratio
@@ -125,17 +124,8 @@ class LogisticBuilder:
     standardize: bool
     factors: Array
 
-    @classmethod
-    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
-        """Take and check those of an estimator's parameters that concern the path."""
-        check_scalar(parameters["standardize"], "standardize", (bool, np.bool_))
-        factors = read_penalty_factors(
-            parameters["penalty_factors"], data.X.shape, data.names
-        )
-        return cls(
-            parameters["standardize"],
-            np.ones(data.X.shape[1]) if factors is None else factors,
-        )
+    def __post_init__(self) -> None:
+        check_scalar(self.standardize, "standardize", (bool, np.bool_))
 
     def trace(
         self,

@@ -4,7 +4,7 @@ A *position* says how far along its path a model lies, and means the same on the
 of all folds. It grows with the model: for the lasso it is minus alpha.
 """
 
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -81,10 +81,6 @@ class PathBuilder(Protocol):
 
     # Whether the deviance is an RSS, which needs a noise variance to be a likelihood.
     is_least_squares: ClassVar[bool]
-
-    @classmethod
-    def from_parameters(cls, parameters: dict[str, Any], data: TrainingSet) -> Self:
-        """Take and check those of an estimator's parameters that concern the path."""
 
     def trace(
         self,

@@ -1,6 +1,7 @@
 """The logistic lasso as a classifier."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,10 +9,14 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._data.inputs import read_features
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.target import Target, read_classes
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._estimator import fitting
 from skmodelsel._logistic.path import LogisticBuilder
 from skmodelsel._paths.linear import LogisticModel
 from skmodelsel._selection.base import PathEstimator
+from skmodelsel._selection.rows import class_weighted
 from skmodelsel._types import Array
 
 
@@ -49,8 +54,6 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
     >>> LassoPathClassifier().fit(X, y).predict_proba(X[:1]).round(2)
     array([[1., 0., 0.]])
     """
-
-    path_builder = LogisticBuilder
 
     def __init__(
         self,
@@ -111,8 +114,8 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
             The fitted estimator.
         """
         with fitting(self):
-            choice, target = self._fit(X, y, groups, sample_weight)
-        self.classes_, model = np.unique(target.labels), choice.model
+            choice, study = self._fit(X, y, groups, sample_weight)
+        self.classes_, model = np.unique(study.data.target.labels), choice.model
         self.coef_ = np.zeros((len(model.coef), self.n_features_in_))
         self.coef_[:, model.features], self.intercept_ = model.coef, model.intercept
         return self
@@ -161,6 +164,22 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
             Labels from ``classes_``.
         """
         return self._model().predict(self._read(X))
+
+    def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
+        return read_classes(y)
+
+    def _read_data(
+        self, X: Any, y: Any, groups: Any, sample_weight: Any
+    ) -> TrainingSet:
+        data = super()._read_data(X, y, groups, sample_weight)
+        if self.class_weight is None:
+            return data
+        weights = class_weighted(self.class_weight, data.target, data.weights)
+        return replace(data, weights=weights)
+
+    def _builder(self, data: TrainingSet) -> LogisticBuilder:
+        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
+        return LogisticBuilder(self.standardize, factors)
 
     def _model(self) -> LogisticModel:
         check_is_fitted(self, "coef_")

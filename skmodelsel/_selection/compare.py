@@ -14,14 +14,13 @@ from sklearn.utils import check_array, indexable
 from skmodelsel._criteria.catalogue import CRITERIA
 from skmodelsel._criteria.estimator_risk import fit_clone, neighbors_for, routed
 from skmodelsel._criteria.scoring import check_model
-from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.clusters import find_copies
 from skmodelsel._data.design import canonical
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import numeric, unmasked
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, check_rows
-from skmodelsel._selection.base import PathEstimator, make_study, read_data, target_for
+from skmodelsel._selection.base import PathEstimator
 from skmodelsel._selection.rows import take_rows
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._tasks import Runner
@@ -113,13 +112,14 @@ def compare_criteria(
     def features() -> Array:
         return _checked(_fit_transform(clone(transformer, safe=False), X, y, groups))
 
-    inner = getattr(selector, "estimator", None)
-    target = target_for(
-        selector, y, features, inner if estimator is None else estimator
-    )
+    # The final estimator tells, as MIN's would, whether whole numbers are classes.
+    reader = clone(selector)
+    if estimator is not None:
+        reader.set_params(estimator=estimator)
+    target = reader._read_target(y, features)
     if estimator is None and not hasattr(selector, "predict"):
-        neighbors = neighbors_for(target, vars(selector).get("n_neighbors", 5))
-        estimator = inner if target.codes is None else neighbors
+        neighbors = neighbors_for(target, selector._settings().n_neighbors)
+        estimator = selector.estimator if target.codes is None else neighbors
     copies = find_copies(features()) if transformer is None else _copies(X)
     comparison = _Comparison(criteria, transformer, selector, estimator, scoring)
     tasks = [
@@ -156,16 +156,15 @@ class _Comparison:
         unseen = take_rows(X, fold.test)
         if hasattr(selector, "target_type"):  # which a fold alone might read otherwise
             selector.target_type = target.kind
-        data = read_data(selector, known, y_known, groups, None, selector.cv)
+        data = selector._read_data(known, y_known, groups, None)
         if transformer is not None:
             unseen = transformer.transform(unseen)
             if hasattr(getattr(selector, "penalty_factors", None), "keys"):
                 data = replace(data, names=transformer.get_feature_names_out())
-        known, unseen, study = data.X, _checked(unseen), make_study(selector, data)
-        predicts = self.estimator is None or hasattr(selector, "predict")
-        settings = Settings.from_parameters(
-            selector.get_params(deep=False), predicts=predicts
-        )
+        known, unseen, study = data.X, _checked(unseen), selector._study(data)
+        settings = selector._settings()
+        if self.estimator is None:
+            settings = replace(settings, predicts=True)
         results = {}
         for name in filter(self.criteria.__contains__, CRITERIA):
             choice = CRITERIA[name](study, settings)

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._forward.path import ForwardBuilder
 from skmodelsel._selection.path_selector import PathSelector
+from skmodelsel._validation import check_real
 
 
 class ForwardSelector(PathSelector):
@@ -37,8 +39,6 @@ class ForwardSelector(PathSelector):
     >>> selector.results_["last_added"][: selector.n_features_].tolist()
     [2, 8, 3, 4, 1, 5]
     """
-
-    path_builder = ForwardBuilder
 
     def __init__(
         self,
@@ -78,3 +78,7 @@ class ForwardSelector(PathSelector):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
+
+    def _builder(self, data: TrainingSet) -> ForwardBuilder:
+        check_real(self.ridge, "ridge")
+        return ForwardBuilder(float(self.ridge))

@@ -1,5 +1,7 @@
 """What the selectors share."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -7,14 +9,19 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.inputs import numeric
+from skmodelsel._data.target import Target, read_target
 from skmodelsel._estimator import fitting
 from skmodelsel._selection.base import PathEstimator
+from skmodelsel._selection.table_estimator import TableEstimator
 from skmodelsel._types import Array
 
 
-class Selector(SelectorMixin, PathEstimator):
+class Selector(SelectorMixin, TableEstimator):
     """Base of the transformers that keep some columns."""
+
+    support_: Array
 
     def transform(self, X: Any) -> Any:
         """Keep the chosen columns.
@@ -41,8 +48,12 @@ class Selector(SelectorMixin, PathEstimator):
         return tags
 
 
-class PathSelector(Selector):
+class PathSelector(Selector, PathEstimator):
     """Base of those that keep the features of one model on a path."""
+
+    n_neighbors: int
+    noise_variance: float | None
+    target_type: str
 
     def fit(
         self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None
@@ -66,7 +77,8 @@ class PathSelector(Selector):
             The fitted estimator.
         """
         with fitting(self):
-            choice, target = self._fit(X, y, groups, sample_weight)
+            choice, study = self._fit(X, y, groups, sample_weight)
+        target = study.data.target
         self.target_type_, self.classes_ = target.kind, None
         self.weights_ = choice.model.coef[:, choice.model.features.argsort()]
         if target.codes is not None:
@@ -74,6 +86,16 @@ class PathSelector(Selector):
             if len(self.classes_) > 2:
                 self.weights_ = self.weights_[target.codes[first_rows]]
         return self
+
+    def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
+        return read_target(y, self.target_type, features, self.estimator)
+
+    def _settings(self) -> Settings:
+        return replace(
+            super()._settings(),
+            n_neighbors=self.n_neighbors,
+            noise_variance=self.noise_variance,
+        )
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
         unknown = np.full((1, state.get("n_features_", 0)), np.nan)

@@ -1,6 +1,7 @@
 """The lasso as a regressor."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +9,11 @@ from sklearn.base import RegressorMixin
 from sklearn.utils import assert_all_finite
 from sklearn.utils.validation import check_is_fitted
 
-from skmodelsel._criteria.choice import Choice
-from skmodelsel._criteria.study import Study
+from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.inputs import read_features
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.target import Target, read_values
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
 from skmodelsel._selection.base import PathEstimator
@@ -43,8 +46,6 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
     >>> model.score(X, y) > 0.99
     True
     """
-
-    path_builder = LassoBuilder
 
     def __init__(
         self,
@@ -109,7 +110,9 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             The fitted estimator.
         """
         with fitting(self):
-            model = self._fit(X, y, groups, sample_weight)[0].model
+            choice, study = self._fit(X, y, groups, sample_weight)
+            self._residual_sizes: Array | None = held_out_sizes(study, choice)
+        model = choice.model
         self.coef_ = np.zeros(self.n_features_in_)
         self.coef_[model.features] = model.coef[0]
         self.intercept_ = float(model.intercept[0])
@@ -162,8 +165,19 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         half = margin(self._residual_sizes, confidence)
         return np.column_stack([predictions - half, predictions + half])
 
-    def _learn_from(self, study: Study, choice: Choice) -> None:
-        self._residual_sizes: Array | None = held_out_sizes(study, choice)
+    def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
+        return read_values(y)
+
+    def _builder(self, data: TrainingSet) -> LassoBuilder:
+        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
+        return LassoBuilder(self.standardize, self.positive, factors)
+
+    def _settings(self) -> Settings:
+        return replace(
+            super()._settings(),
+            n_neighbors=self.n_neighbors,
+            noise_variance=self.noise_variance,
+        )
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
         return {"_residual_sizes": None}

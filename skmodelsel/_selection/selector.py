@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._lasso.builder import LassoBuilder
 from skmodelsel._selection.path_selector import PathSelector
 
@@ -107,8 +109,6 @@ class LassoPathSelector(PathSelector):
     [1, 2, 3, 4, 6, 8, 9]
     """
 
-    path_builder = LassoBuilder
-
     def __init__(
         self,
         criterion: str = "aic",
@@ -151,3 +151,7 @@ class LassoPathSelector(PathSelector):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
+
+    def _builder(self, data: TrainingSet) -> LassoBuilder:
+        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
+        return LassoBuilder(self.standardize, self.positive, factors)

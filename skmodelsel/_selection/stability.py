@@ -1,16 +1,20 @@
 """Stability selection."""
 
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import check_scalar
 
+from skmodelsel._criteria.study import Study
+from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.target import Target, read_target
 from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
 from skmodelsel._paths.interface import Extent
-from skmodelsel._selection.base import make_study, read_data
 from skmodelsel._selection.path_selector import Selector
+from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_real
 
 # Each half keeps as many features as this threshold allows. A lower one would let
@@ -70,8 +74,6 @@ class StabilitySelector(Selector):
     [0, 1, 2]
     """
 
-    path_builder = LassoBuilder
-
     def __init__(
         self,
         expected_false: float = 1.0,
@@ -119,8 +121,13 @@ class StabilitySelector(Selector):
         check_real(self.expected_false, "expected_false", positive=True)
         check_scalar(self.n_subsamples, "n_subsamples", Integral, min_val=2)
         with fitting(self):
-            study = make_study(self, read_data(self, X, y, groups, sample_weight, cv=2))
-            whole, data = study.path(Extent(0)), study.data
+            data = self._read_rows(X, y, groups, sample_weight, "precision", cv=2)
+            factors = read_penalty_factors(
+                self.penalty_factors, data.X.shape, data.names
+            )
+            builder = LassoBuilder(self.standardize, self.positive, factors)
+            study = Study(data, builder, Runner(self.n_jobs, self.verbose))
+            whole = study.path(Extent(0))
             n_free, n_rows = int(whole.sizes[0]), data.X.shape[0]
             n_rivals = max(whole.n_usable - n_free, 1)
             budget = self.expected_false * n_rivals
@@ -139,3 +146,6 @@ class StabilitySelector(Selector):
         self.support_[whole.model(whole.knots[0]).features] = True
         self.n_features_, self.target_type_ = int(self.support_.sum()), data.target.kind
         return self
+
+    def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
+        return read_target(y, self.target_type, features)

@@ -25,7 +25,9 @@ class SignalModel(SignalEstimator):
 
     min_features: int
     max_features: int
+    cv: Any
     n_jobs: int | None
+    random_state: Any
     verbose: int
 
     def _select(
@@ -36,7 +38,16 @@ class SignalModel(SignalEstimator):
         recordings = self._read_first(X)
         groups = check_rows(recordings.lengths, y, groups)
         target, runner = read(y), Runner(self.n_jobs, self.verbose)
-        chosen = choose_features(recordings, target, groups, self.__dict__, runner)
+        chosen = choose_features(
+            recordings,
+            target,
+            groups,
+            runner,
+            least=self.min_features,
+            most=self.max_features,
+            cv=self.cv,
+            random_state=self.random_state,
+        )
         self._keep(chosen.bank)
         self._squashing, self.n_features_ = chosen.squashing, len(chosen.frequency)
         self.results_, self.best_index_ = chosen.results, chosen.best

@@ -54,20 +54,21 @@ def choose_features(
     recordings: Recordings,
     target: Target,
     groups: Array | None,
-    parameters: dict[str, Any],
     runner: Runner,
+    *,
+    least: int,
+    most: int,
+    cv: Any,
+    random_state: Any,
 ) -> Selection:
     """Run forward selection with MIN, by its own predictions, on the whole bank."""
-    bank, random = plan_bank(recordings), check_random_state(parameters["random_state"])
+    bank, random = plan_bank(recordings), check_random_state(random_state)
     n_rows = int(np.clip(MAX_CELLS // sum(bank_sizes(bank)), MIN_ROWS, MAX_ROWS))
     rows = target.sample_rows(n_rows, random)
     squashing, X = fit_squashing(measure_bank(bank, recordings.take(rows), runner))
     sample = _balanced(target.take(rows))
-    data = TrainingSet(
-        X, sample, None if groups is None else groups[rows], parameters["cv"], random
-    )
+    data = TrainingSet(X, sample, None if groups is None else groups[rows], cv, random)
     study = Study(data, ForwardBuilder(RIDGE * rivalries(bank), N_CANDIDATES), runner)
-    least, most = parameters["min_features"], parameters["max_features"]
     codes = sample.codes
     if codes is not None and not any(
         np.isin(codes[f.test], codes[f.train]).any() for f in data.folds()
@@ -75,8 +76,18 @@ def choose_features(
         least = most  # as with one row per class, the folds can tell nothing
     path, _ = study.paths(Extent(most), data.folds())
     least = max(min(least, most, path.sizes[-1]), 1)
-    settings = Settings(True, least, most, SIZE_PENALTY, early_stopping=False)
+    settings = Settings(
+        predicts=True,
+        min_features=least,
+        max_features=most,
+        size_penalty=SIZE_PENALTY,
+        estimator=None,
+        scoring=None,
+        refit_path=True,
+        early_stopping=False,
+    )
     choice = minimum_risk.choose(study, settings)
+    assert choice.selection_frequency is not None
 
     size, features = len(choice.model.features), np.sort(choice.model.features)
     folds = []
@@ -96,7 +107,7 @@ def choose_features(
     squashed = X[:, features].astype(np.float64)
     if len(rows) < len(target.labels):
         squashed = squash(measure_bank(bank, recordings, runner), squashing)
-    frequency = choice.attributes["selection_frequency_"][features]
+    frequency = choice.selection_frequency[features]
     return Selection(
         bank,
         squashing,

@@ -27,7 +27,6 @@ from skmodelsel._data.folds import Fold
 from skmodelsel._data.target import read_target
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.interface import Extent
-from skmodelsel._selection.base import make_study
 from skmodelsel.datasets import make_noisy_waves
 from tests.oracles import first_with, lars_supports, shared_credit_error
 from tests.samples import classes, linear
@@ -285,7 +284,7 @@ def test_distances_survive_the_removal_of_a_huge_feature():
 def test_many_folds_are_not_all_kept():
     X, y = classes(40, 60)
     data = TrainingSet(X, read_target(y, "classes"), None, LeaveOneOut(), None)
-    study = make_study(LassoPathSelector(), data)
+    study = LassoPathSelector()._study(data)
     folds = study.data.folds()
     seen = [
         weakref.ref(p) for batch in study.paths(Extent(5), folds)[1] for _, p in batch
