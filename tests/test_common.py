@@ -10,8 +10,9 @@ from joblib import Parallel, delayed
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.utils import estimator_checks as checks
+from sklearn.utils.validation import has_fit_parameter
 
-from tests.stored.store import ESTIMATORS, Y, fit, outputs
+from tests.stored.store import ESTIMATORS, Y, fit, inputs, outputs, target
 
 TRANSFORMERS = [each for each in ESTIMATORS if hasattr(each, "transform")]
 pytestmark = [
@@ -87,3 +88,11 @@ def test_strict_floating_point(estimator):
     with np.errstate(all="raise"):
         strict = outputs(fit(clone(estimator)))
     assert_array_equal(strict, outputs(fit(clone(estimator))))
+
+
+@pytest.mark.parametrize(
+    "estimator", [e for e in ESTIMATORS if has_fit_parameter(e, "groups")], ids=repr
+)
+def test_weights_cannot_be_taken_for_groups(estimator):
+    with pytest.raises(TypeError, match="positional"):
+        clone(estimator).fit(inputs(estimator), target(estimator), Y**2)

@@ -56,7 +56,7 @@ class PathSelector(Selector, PathEstimator):
     target_type: str
 
     def fit(
-        self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None
+        self, X: Any, y: Any, *, groups: Any = None, sample_weight: Any = None
     ) -> Self:
         """Compute the path and choose a model on it.
 

@@ -89,7 +89,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         self.verbose = verbose
 
     def fit(
-        self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None
+        self, X: Any, y: Any, *, groups: Any = None, sample_weight: Any = None
     ) -> Self:
         """Compute the path and choose a model on it.
 

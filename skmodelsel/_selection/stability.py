@@ -98,7 +98,7 @@ class StabilitySelector(Selector):
         self.verbose = verbose
 
     def fit(
-        self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None
+        self, X: Any, y: Any, *, groups: Any = None, sample_weight: Any = None
     ) -> Self:
         """Count how often each feature is chosen.
 

@@ -103,7 +103,7 @@ class SignalClassifier(ClassifierMixin, SignalModel):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
         """Choose features, and fit the model on them.
 
         Parameters

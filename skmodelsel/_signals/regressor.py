@@ -54,7 +54,7 @@ class SignalRegressor(RegressorMixin, SignalModel):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
         """Choose features, and fit the model on them.
 
         Parameters

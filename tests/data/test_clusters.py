@@ -45,7 +45,7 @@ def test_repeated_measurements_of_noise(criterion, p):
     X = rng.normal(size=(50, p))[groups] + 0.05 * rng.normal(size=(300, p))
     y = rng.normal(size=50)[groups] + 0.05 * rng.normal(size=300)
     model = LassoPathRegressor(criterion)
-    assert 2 * model.fit(X, y, groups).n_features_ < model.fit(X, y).n_features_
+    assert 2 * model.fit(X, y, groups=groups).n_features_ < model.fit(X, y).n_features_
 
 
 @INFORMATION
@@ -54,9 +54,9 @@ def test_harmless_groups(criterion):
     plain = LassoPathRegressor(criterion).fit(X, y)
     for groups in (np.arange(300), np.zeros(300)):
         assert_array_equal(
-            LassoPathRegressor(criterion).fit(X, y, groups).coef_, plain.coef_
+            LassoPathRegressor(criterion).fit(X, y, groups=groups).coef_, plain.coef_
         )
-    by_site = LassoPathRegressor(criterion).fit(X, y, np.arange(300) % 10)
+    by_site = LassoPathRegressor(criterion).fit(X, y, groups=np.arange(300) % 10)
     assert_allclose(by_site.coef_, plain.coef_, atol=0.05)
 
 
@@ -73,5 +73,5 @@ def test_copies_in_different_groups_stay_in_one_fold():
     X, y = np.random.default_rng(0).normal(size=(30, 200)), np.arange(30) % 2
     X, y = np.tile(X, (4, 1)), np.tile(y, 4)
     selector = LassoPathSelector("min", min_features=10)
-    assert selector.fit(X, y, np.arange(120)).results_["risk"].min() > 0.2
+    assert selector.fit(X, y, groups=np.arange(120)).results_["risk"].min() > 0.2
     assert compare_criteria(X, y)["score"].mean() < 0.75

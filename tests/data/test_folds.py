@@ -39,7 +39,9 @@ def test_groups_stop_the_leak(cv, target_type):
     selector = LassoPathSelector("min", target_type=target_type)
     assert least_risk(selector.fit(X, y)) < 0.02
     assert (
-        least_risk(selector.set_params(cv=cv).fit(X, y, groups.astype(str).tolist()))
+        least_risk(
+            selector.set_params(cv=cv).fit(X, y, groups=groups.astype(str).tolist())
+        )
         > 0.2
     )
 

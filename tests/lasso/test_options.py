@@ -105,7 +105,7 @@ def test_sparse_equals_dense(kind, criterion, p):
     if kind is not sms.ForwardSelector:
         model.set_params(penalty_factors=[1, 0, *np.ones(p - 2)])
     dense, thin = (
-        clone(model).fit(Z, y, None, weights) for Z in (X, sparse.coo_array(X))
+        clone(model).fit(Z, y, sample_weight=weights) for Z in (X, sparse.coo_array(X))
     )
     assert_array_equal(thin.support_, dense.support_)
     assert_allclose(thin.results_["criterion"], dense.results_["criterion"], rtol=1e-6)
@@ -120,12 +120,14 @@ def test_what_weights_mean(kind, criterion, p):
     model, kept = kind(criterion, max_features=20), counts > 0
     pairs = [
         (
-            clone(model).set_params(weight_type="frequency").fit(X, y, None, counts),
+            clone(model)
+            .set_params(weight_type="frequency")
+            .fit(X, y, sample_weight=counts),
             clone(model).fit(X.repeat(counts, 0), y.repeat(counts)),
         ),
         (
-            clone(model).fit(X, y, None, 1e-20 * counts),
-            clone(model).fit(X[kept], y[kept], None, counts[kept]),
+            clone(model).fit(X, y, sample_weight=1e-20 * counts),
+            clone(model).fit(X[kept], y[kept], sample_weight=counts[kept]),
         ),
     ]
     for one, other in pairs:
@@ -174,10 +176,10 @@ def test_weights_and_groups_are_routed():
         model.set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
         search = GridSearchCV(model, {}, cv=GroupKFold(2), error_score="raise")
         search.fit(X, y, groups=groups, sample_weight=weights)
-    direct = clone(model).fit(X, y, groups, weights)
+    direct = clone(model).fit(X, y, groups=groups, sample_weight=weights)
     assert_allclose(search.best_estimator_.results_["risk"], direct.results_["risk"])
     assert not np.allclose(
-        direct.results_["risk"], model.fit(X, y, groups).results_["risk"]
+        direct.results_["risk"], model.fit(X, y, groups=groups).results_["risk"]
     )
 
 

@@ -91,7 +91,7 @@ def test_groups_reach_the_inner_folds():
     X, y, groups = patients()
     table = compare_criteria(X, y, criteria="min", cv=GroupKFold(3), groups=groups)
     expected = [
-        LassoPathSelector("min").fit(X[train], y[train], groups[train]).alpha_
+        LassoPathSelector("min").fit(X[train], y[train], groups=groups[train]).alpha_
         for train, _ in GroupKFold(3).split(X, y, groups)
     ]
     assert_allclose(table["alpha"], expected)

@@ -37,7 +37,7 @@ def test_groups_stay_in_one_half():
     rng, groups = np.random.default_rng(0), np.repeat(np.arange(24), 8)
     X, y = rng.normal(rng.normal(size=(24, 200))[groups], 0.1), groups % 2
     assert StabilitySelector().fit(X, y).n_features_ > 2
-    assert StabilitySelector().fit(X, y, groups).n_features_ == 0
+    assert StabilitySelector().fit(X, y, groups=groups).n_features_ == 0
 
 
 def test_unpenalised_columns_are_kept_beside_the_list():

@@ -104,7 +104,7 @@ def test_noise_warns_and_groups_reveal_it(model):
     X, y = rng.normal(rng.normal(size=(30, 50))[groups], 0.05), groups % 2
     model.fit(X, y)
     with pytest.warns(UserWarning, match="no better than a constant"):
-        model.fit(X, y, groups)
+        model.fit(X, y, groups=groups)
 
 
 def test_an_uninformed_model_gives_the_classes_shares():
