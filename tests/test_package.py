@@ -61,6 +61,25 @@ sms.CriterionDisplay.from_estimator(model)
     assert "ImportError: Plotting needs matplotlib" in run(code, tmp_path).stderr
 
 
+def test_without_compiling():
+    code = """
+import numpy as np, skmodelsel as sms
+from tests.stored.store import X, Y
+print(
+    sms.PolynomialAICRegressor().fit(X[:, :1], Y).coef_[0],
+    sms.LassoPathSelector("min").fit(X, Y).alpha_,
+    sms.ForwardSelector().fit(X, Y).weights_[0, 0],
+    sms.logistic_lasso_path(X[:, :3], np.arange(40) % 3, alphas=3).coefs[0, 0, -1],
+    sms.SignalFeatures().fit_transform(X[:4]).mean(),
+    sms.HaarPoolingTransformer().fit_transform(X[:4]).mean(),
+)
+"""
+    plain, compiled = (run(code, ROOT, NUMBA_DISABLE_JIT=flag) for flag in "10")
+    assert not plain.stderr
+    expected = list(map(float, compiled.stdout.split()))
+    assert list(map(float, plain.stdout.split())) == pytest.approx(expected, rel=1e-3)
+
+
 def test_without_a_writable_cache(tmp_path):
     package = tmp_path / "skmodelsel"
     shutil.copytree(

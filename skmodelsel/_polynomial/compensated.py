@@ -3,11 +3,12 @@
 A *pair* ``(high, low)`` stands for the exact sum of two floats (Dekker, 1971).
 """
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numba import float64
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 from skmodelsel._jit import kernel
 from skmodelsel._polynomial.basis import Basis
@@ -17,14 +18,21 @@ Pair = tuple[float, float]
 LANES = 256
 
 
+def _fma(a: float, b: float, c: float) -> float:
+    """Return ``a * b + c`` with a single rounding."""
+    rough = a * b + c
+    if not np.isfinite(rough):
+        return rough
+    return float(Fraction(a) * Fraction(b) + Fraction(c))
+
+
 def _emit_fma(typing_context: Any, a: Any, b: Any, c: Any) -> Any:
-    """Compile ``a * b + c`` with a single rounding."""
-    return float64(a, b, c), lambda context, builder, signature, args: builder.fma(
-        *args
-    )
+    return float64(a, b, c), lambda _, builder, signature, args: builder.fma(*args)
 
 
-_fma: Any = intrinsic(_emit_fma)
+# Compiled, it is one instruction.
+_instruction: Any = intrinsic(_emit_fma)
+overload(_fma)(lambda a, b, c: lambda a, b, c: _instruction(a, b, c))
 
 
 @kernel
