@@ -25,7 +25,7 @@ def aic(deviance: Array, k: Array) -> Array:
 def aicc(deviance: Array, k: Array, n: float) -> Array:
     """AIC with Hurvich and Tsai's correction; infinite where that is undefined."""
     with np.errstate(divide="ignore"):
-        correction = 2 * k * (k + 1) / np.maximum(n - k - 1, 0)
+        correction = 2.0 * k * (k + 1) / np.maximum(n - k - 1, 0)
     value: Array = aic(deviance, k) + correction
     return value
 

@@ -193,14 +193,14 @@ def _from_array(array: Array) -> Recordings:
     if not np.isfinite(signals).all():
         return _from_list(list(signals))
     n_signals, n_channels, length = signals.shape
-    starts = np.arange(n_signals) * (n_channels * length)
+    starts = np.arange(n_signals, dtype=np.int64) * (n_channels * length)
     values = kernel_input(signals).ravel()
     return Recordings(values, starts, np.full(n_signals, length), n_channels)
 
 
 def _from_list(signals: list[Array]) -> Recordings:
     signals = [_mended(np.atleast_2d(each), row) for row, each in enumerate(signals)]
-    channels, lengths = np.array([each.shape for each in signals]).T.copy()
+    channels, lengths = np.array([each.shape for each in signals], np.int64).T.copy()
     if np.ptp(channels):
         raise ValueError(
             f"The signals have from {channels.min()} to {channels.max()} channels. Each"

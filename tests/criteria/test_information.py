@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
 from skmodelsel import LassoPathRegressor, LassoPathSelector
+from skmodelsel._criteria import formulas
 from tests.samples import classes, linear
 
 INFORMATION = ["aic", "aicc", "bic", "ebic"]
@@ -179,3 +180,8 @@ def test_rss_with_nearly_dependent_columns():
     model = LassoPathRegressor("aicc").fit(X, y)
     expected = [30 * y.var(), np.sum((y - model.predict(X)) ** 2)]
     assert_allclose(model.results_["rss"][[0, model.best_index_]], expected)
+
+
+def test_aicc_of_counts_in_32_bits():
+    value = formulas.aicc(np.zeros(1), np.array([50_000], dtype=np.int32), 100_001)
+    assert_allclose(value, 100_000 + 100_002)
