@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from skmodelsel._data.design import dense_part
@@ -57,11 +57,17 @@ class LogisticModel(ClassifierMixin, _Model):
 
     def predict_proba(self, X: Any) -> Array:
         """Return each class's probability."""
-        scores = self.outputs(X)
-        if len(self.coef) == 1:
-            scores = scores * [0, 1]
-        probabilities: Array = softmax(scores, axis=1)
+        probabilities: Array = softmax(self._class_scores(X), axis=1)
         return probabilities
+
+    def predict_log_proba(self, X: Any) -> Array:
+        """Return the logs of those."""
+        logs: Array = log_softmax(self._class_scores(X), axis=1)
+        return logs
+
+    def _class_scores(self, X: Any) -> Array:
+        scores = self.outputs(X)
+        return scores * [0, 1] if len(self.coef) == 1 else scores
 
     def predict(self, X: Any) -> Array:
         """Return the likeliest class."""

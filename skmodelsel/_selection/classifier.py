@@ -150,6 +150,21 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
         """
         return self._model().predict_proba(self._read(X))
 
+    def predict_log_proba(self, X: Any) -> Array:
+        """Return the logs of the probabilities, even of those that round to zero.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_samples, n_features)
+            New data.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_classes)
+            In the order of ``classes_``.
+        """
+        return self._model().predict_log_proba(self._read(X))
+
     def predict(self, X: Any) -> Array:
         """Return the likeliest class.
 

@@ -189,6 +189,22 @@ class SignalClassifier(ClassifierMixin, SignalModel):
         probabilities: Array = softmax(self._scores(X), axis=1)
         return probabilities
 
+    def predict_log_proba(self, X: Any) -> Array:
+        """Return the logs of the probabilities, even of those that round to zero.
+
+        Parameters
+        ----------
+        X : array-like or list
+            Signals, as in ``fit``.
+
+        Returns
+        -------
+        ndarray of shape (n, n_classes)
+            In the order of ``classes_``.
+        """
+        logs: Array = log_softmax(self._scores(X), axis=1)
+        return logs
+
     def explain(self, signal: Any, label: Any = None) -> Table:
         """Say how much each feature of one signal speaks for a class.
 

@@ -259,3 +259,10 @@ def test_deviance_is_that_of_the_weighted_predictions():
     chances = model.fit(X, y, sample_weight=counts).predict_proba(X)
     expected = 2 * log_loss(y, chances, sample_weight=counts, normalize=False)
     assert model.results_["deviance"][model.best_index_] == pytest.approx(expected)
+
+
+def test_log_probabilities_outlast_underflow():
+    X, y = classes(p=5)
+    model = sms.LassoPathClassifier().fit(X, y)
+    odds = model.decision_function(1e4 * X)
+    assert_allclose(model.predict_log_proba(1e4 * X)[:, 1], -np.logaddexp(0, -odds))
