@@ -12,7 +12,7 @@ from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
     names_after,
     split_at,
-    transform_through,
+    training_data_after,
 )
 from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
@@ -109,7 +109,7 @@ class LassoPathDisplay:
         twin = clone(first).set_params(cv=None)
         if hasattr(first, "target_type_"):
             twin.set_params(target_type=first.target_type_)
-        data = twin._read_data(transform_through(before, X), y, None, sample_weight)
+        data = twin._read_data(*training_data_after(before, X, y), None, sample_weight)
         study = twin._study(data)
         least_alpha = min(model.alpha_ for _, model, _ in found)
         path = cast(
@@ -123,7 +123,7 @@ class LassoPathDisplay:
                 raise ValueError(
                     "An estimator's choice is not on this path. Pass the X and y that"
                     " it was fitted on, and give all estimators the same steps and"
-                    " standardize."
+                    " standardize. Give any sampler a random_state."
                 )
             label = f"{criterion_label(model.criterion)}: {model.n_features_} kept"
             choices.append((label, model.l1_norm_))

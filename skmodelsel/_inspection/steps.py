@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
@@ -20,14 +21,29 @@ def split_at(estimator: Any, *kinds: type) -> tuple[list[Any], Any, list[Any]]:
 
 
 def transform_through(steps: list[Any], X: Any) -> Any:
-    """Apply fitted transformers in turn."""
+    """Apply fitted transformers in turn. Samplers act in `fit` alone."""
     for step in steps:
-        X = step.transform(X)
+        X = X if _is_sampler(step) else step.transform(X)
     return X
+
+
+def training_data_after(steps: list[Any], X: Any, y: Any) -> tuple[Any, Any]:
+    """Return the X and y that some fitted steps passed on in `fit`."""
+    for step in steps:
+        if _is_sampler(step):
+            X, y = clone(step).fit_resample(X, y)
+        X = transform_through([step], X)
+    return X, y
+
+
+def _is_sampler(step: Any) -> bool:
+    return hasattr(step, "fit_resample")  # as in imbalanced-learn
 
 
 def names_after(step: Any, names: Any) -> Any:
     """Return the names of a step's output columns, or None if it gives none."""
+    if _is_sampler(step):
+        return names
     has_names = hasattr(step, "get_feature_names_out")
     return step.get_feature_names_out(names) if has_names else None
 

@@ -2,6 +2,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline as with_samplers
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.compose import make_column_transformer
@@ -252,3 +254,17 @@ def test_spans_behind_a_column_transformer_are_among_all_columns():
         [48],
         [440],
     ]
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_pipeline_with_a_sampler(place):
+    rows = np.flatnonzero((Y[0] == Y) | (np.arange(40) < 20))
+    steps = [sk.HaarWaveletTransformer(), sk.LassoPathClassifier()]
+    steps.insert(place, SMOTE(k_neighbors=3, random_state=0))
+    model, data = with_samplers(*steps).fit(X[rows], Y[rows]), (X[rows], Y[rows])
+    names = steps[1 - place].get_feature_names_out()[model[-1].support_]
+    assert_array_equal(sk.describe_selection(model)["name"], names)
+    path = sk.LassoPathDisplay.from_estimator(model, *data, ax=Figure().subplots())
+    assert set(names) <= set(path.names)
+    bars = sk.TimeScaleDisplay.from_estimator(model, *data, ax=Figure().subplots())
+    assert len(bars.bars_) == len(names)
