@@ -20,18 +20,25 @@ class Column(NamedTuple):
     kind: str
 
 
+def frame_with_other_types(data: Any) -> nw.DataFrame[Any] | None:
+    """Wrap a data frame, unless it is known to hold only numbers."""
+    if not hasattr(data, "columns"):
+        return None
+    dtypes = set(getattr(data, "dtypes", [None]))
+    if all(getattr(dtype, "kind", "O") in "biuf" for dtype in dtypes):
+        return None  # on a wide pandas frame, far quicker than asking narwhals
+    frame = nw.from_native(data, eager_only=True, pass_through=True)
+    return frame if isinstance(frame, nw.DataFrame) else None
+
+
 def in_seconds(data: Any) -> tuple[Any, list[str]]:
     """Return the data with times as seconds, and each column's kind.
 
     Data without dates or durations come back as they are, with no kinds.
     """
-    frame = None
-    if hasattr(data, "columns"):
-        dtypes = set(getattr(data, "dtypes", [None]))
-        if all(getattr(dtype, "kind", "O") in "biuf" for dtype in dtypes):
-            return data, []  # on a wide pandas frame, far quicker than asking narwhals
-        frame = nw.from_native(data, eager_only=True, pass_through=True)
-    if not isinstance(frame, nw.DataFrame):
+    if (frame := frame_with_other_types(data)) is None:
+        if hasattr(data, "columns"):
+            return data, []
         array = np.asarray(data)
         if not _holds_times(array):
             return data, []

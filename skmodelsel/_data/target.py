@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.base import is_classifier, is_regressor
 from sklearn.utils import assert_all_finite, column_or_1d
 
-from skmodelsel._data.inputs import unmasked
+from skmodelsel._data.inputs import unmasked, without_survival
 from skmodelsel._data.numbering import looks_like_classes
 from skmodelsel._types import Array
 from skmodelsel._validation import check_option, check_squarable
@@ -59,7 +59,7 @@ def read_target(
     check_option(target_type, "target_type", ("auto", "classes", "continuous"))
     dtypes = getattr(y, "dtypes", getattr(y, "dtype", ""))
     is_categorical = "category" in map(str, np.ravel(dtypes))
-    labels = _plain_labels(unmasked(y, "y"), is_categorical)
+    labels = _plain_labels(without_survival(unmasked(y, "y")), is_categorical)
     distinct, first_rows, codes = np.unique(
         labels, return_index=True, return_inverse=True
     )
@@ -106,7 +106,7 @@ def read_target(
 
 def read_classes(y: Any) -> Target:
     """Read a classifier's y, which as in scikit-learn may not hold fractions."""
-    values = np.asarray(y)
+    values = np.asarray(without_survival(y))
     if values.dtype.kind == "f" and (values[np.isfinite(values)] % 1).any():
         raise ValueError(
             "Unknown label type: y holds fractions, so it looks continuous. Use a"

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import assert_all_finite, check_array, check_scalar, column_or_1d
+from sklearn.utils import assert_all_finite, check_scalar, column_or_1d
 
 from skmodelsel._data.design import as_design
-from skmodelsel._data.inputs import numeric
+from skmodelsel._data.inputs import check_index, numeric, read_matrix, without_survival
 from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.weights import check_weights
 from skmodelsel._lasso.columns import Columns
@@ -69,16 +69,12 @@ def exact_lasso_path(
     array([[0., 2., 4.],
            [0., 0., 2.]])
     """
-    X, y = numeric(X, "X"), numeric(y, "y")
+    check_index(X, y=y, sample_weight=sample_weight)
     # `Columns` finds NaN and infinity for free, from the norms.
-    matrix = check_array(
-        X,
-        accept_sparse="csc",
-        dtype=np.float64,
-        ensure_all_finite=False,
-        input_name="X",
+    matrix = read_matrix(
+        X, accept_sparse="csc", dtype=np.float64, ensure_all_finite=False
     )
-    target = np.asarray(y, dtype=np.float64)
+    target = np.asarray(numeric(without_survival(y), "y"), dtype=np.float64)
     assert_all_finite(target, input_name="y")
     if target.ndim != 1:
         target = column_or_1d(target)

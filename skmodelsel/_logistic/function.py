@@ -5,10 +5,10 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array, check_consistent_length, check_scalar
+from sklearn.utils import check_consistent_length, check_scalar
 
 from skmodelsel._data.design import canonical
-from skmodelsel._data.inputs import numeric
+from skmodelsel._data.inputs import check_index, read_matrix
 from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.scaling import centred_design
 from skmodelsel._data.target import read_classes
@@ -94,7 +94,8 @@ def logistic_lasso_path(
     array([[0.   , 1.099]])
     """
     checks = {"accept_sparse": "csc", "dtype": [np.float64, np.float32]}
-    matrix = canonical(check_array(numeric(X, "X"), input_name="X", **checks))
+    check_index(X, y=y, sample_weight=sample_weight)
+    matrix = canonical(read_matrix(X, **checks))
     target = read_classes(y)
     check_consistent_length(matrix, target.labels)
     n_rows, n_columns = matrix.shape

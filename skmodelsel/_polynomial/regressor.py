@@ -12,7 +12,13 @@ from sklearn.utils import check_array, check_scalar, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from skmodelsel._data.dates import DURATIONS, NUMBERS, from_seconds, in_seconds
-from skmodelsel._data.inputs import numeric, read_response, unmasked
+from skmodelsel._data.inputs import (
+    check_index,
+    numeric,
+    read_response,
+    unmasked,
+    without_categories,
+)
 from skmodelsel._data.weights import check_weights
 from skmodelsel._estimator import Estimator, fitting
 from skmodelsel._jit import kernel_input
@@ -132,8 +138,11 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         """
         with fitting(self):
             self._check_parameters()
+            check_index(X, y=y, sample_weight=sample_weight)
             X, kinds = in_seconds(unmasked(X, "X"))
-            X = validate_data(self, X, dtype=[np.float64, np.float32])
+            X = validate_data(
+                self, without_categories(X), dtype=[np.float64, np.float32]
+            )
             y = read_response(X, y)
             self.x_kinds_ = kinds or [NUMBERS] * X.shape[1]
             sample = make_sample(

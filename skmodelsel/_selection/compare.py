@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import check_scoring
 from sklearn.pipeline import make_pipeline
-from sklearn.utils import check_array, indexable
+from sklearn.utils import indexable
 
 from skmodelsel._criteria.catalogue import CRITERIA
 from skmodelsel._criteria.estimator_risk import fit_clone, neighbors_for, routed
@@ -17,7 +17,7 @@ from skmodelsel._criteria.scoring import check_model
 from skmodelsel._data.clusters import find_copies
 from skmodelsel._data.design import canonical
 from skmodelsel._data.folds import Fold, make_folds
-from skmodelsel._data.inputs import numeric, unmasked
+from skmodelsel._data.inputs import check_index, read_matrix, unmasked
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, check_rows
 from skmodelsel._selection.base import PathEstimator
@@ -99,6 +99,7 @@ def compare_criteria(
     for criterion in criteria or [""]:
         check_option(criterion, "Each of criteria", sorted(CRITERIA))
     selector = LassoPathSelector() if selector is None else selector
+    check_index(X, y=y, groups=groups)
     groups = check_rows(unmasked(X, "X"), y, groups)
     check_model(estimator, scoring)
     if isinstance(selector.cv, Iterable):
@@ -189,7 +190,7 @@ def _fit_transform(transformer: Any, X: Any, y: Any, groups: Array | None) -> An
 
 def _checked(X: Any) -> Array:
     checks = X_CHECKS | {"ensure_min_samples": 1}
-    features: Array = canonical(check_array(numeric(X, "X"), **checks))
+    features: Array = canonical(read_matrix(X, **checks))
     return features
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from sklearn.utils import Tags, check_scalar
 
 from skmodelsel._data.design import canonical
-from skmodelsel._data.inputs import read_features
+from skmodelsel._data.inputs import check_index, read_features
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, TrainingSet, check_rows
 from skmodelsel._estimator import Estimator
@@ -38,6 +38,7 @@ class TableEstimator(Estimator):
         """Validate the data, and record X's width and names."""
         if isinstance(cv, Real):
             check_scalar(cv, "cv", Integral, min_val=2)
+        check_index(X, y=y, groups=groups, sample_weight=sample_weight)
         X = canonical(read_features(self, X, reset=True, **X_CHECKS))
         groups = check_rows(X, y, groups)
         rows, weights, cv = weigh_rows(X, sample_weight, weight_type, cv)

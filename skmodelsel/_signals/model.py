@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils import check_scalar
 
+from skmodelsel._data.inputs import check_index
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import check_rows
 from skmodelsel._signals.bank import measure_bank
@@ -35,6 +36,7 @@ class SignalModel(SignalEstimator):
     ) -> tuple[Selection, Target]:
         check_scalar(self.min_features, "min_features", Integral, min_val=1)
         check_scalar(self.max_features, "max_features", Integral, min_val=1)
+        check_index(X, y=y, groups=groups)
         recordings = self._read_first(X)
         groups = check_rows(recordings.lengths, y, groups)
         target, runner = read(y), Runner(self.n_jobs, self.verbose)

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import check_array
 from sklearn.utils.validation import validate_data
 
-from skmodelsel._data.inputs import numeric
+from skmodelsel._data.inputs import numeric, without_categories
 from skmodelsel._jit import kernel_input
 from skmodelsel._types import Array
 from skmodelsel._wavelets.reading import FLOATS, check_axis_order
@@ -37,7 +37,7 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
     """Validate signals; unless `reset`, against those that the estimator has seen."""
     signals, columns = _separate_signals(X), None
     if signals is None:
-        array = _numbers(X)
+        array = _numbers(without_categories(X) if reset else X)
         if not reset:
             _check_channels(estimator, array[0].size // array.shape[-1], array.ndim)
         # Other lengths are welcome in a list; in a table, they are likelier a mistake.

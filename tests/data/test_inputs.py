@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.base import clone
@@ -79,3 +80,62 @@ def test_dates_are_refused_elsewhere(estimator):
         for form in (days, days.tolist(), mixed, pl.from_pandas(mixed)):
             with pytest.raises(ValueError, match="dates or durations"):
                 call(form)
+
+
+FITS = {
+    **{repr(each): clone(each).fit for each in ESTIMATORS},
+    "exact_lasso_path": sms.exact_lasso_path,
+    "logistic_lasso_path": sms.logistic_lasso_path,
+    "compare_criteria": sms.compare_criteria,
+}
+every_fit = pytest.mark.parametrize("call", FITS.values(), ids=FITS)
+SUPERVISED = {
+    name: call
+    for name, call in FITS.items()
+    if not name.startswith(("Haar", "Wavelet", "SignalFeatures"))
+}
+every_supervised_fit = pytest.mark.parametrize(
+    "call", SUPERVISED.values(), ids=SUPERVISED
+)
+FRAME = pd.DataFrame(X[:, :3]).add_prefix("x")
+
+
+@every_fit
+def test_categories_and_text_are_refused_by_name(call):
+    codes, y = np.arange(40) % 4 + 101, 1 * (Y > 0)
+    texts = FRAME.assign(site=codes.astype(str))
+    for form in (
+        FRAME.assign(site=pd.Categorical(codes)),
+        FRAME.assign(site=[*codes[1:], "n/a"]),
+        texts,
+        pl.from_pandas(texts),
+        pl.from_pandas(texts).with_columns(pl.col("site").cast(pl.Categorical)),
+        pa.table(texts.astype({"site": "category"})),
+    ):
+        with pytest.raises(ValueError, match=r"\(s\) 'site'\..*OneHotEncoder"):
+            call(form, y)
+    with pytest.raises(ValueError, match=r"\(s\) 3\..*OneHotEncoder"):
+        call(texts.to_numpy(), y)
+
+
+@every_supervised_fit
+def test_survival_data_are_refused_by_name(call):
+    frame = pd.DataFrame({"time": np.arange(40) % 9, "event": Y > 0})
+    for y in (frame, frame.to_records(index=False), frame.to_numpy(float) / [7, 1]):
+        with pytest.raises(ValueError, match="survival"):
+            call(FRAME, y)
+
+
+@every_supervised_fit
+def test_rows_in_another_order_than_their_index(call):
+    y = pd.Series(1 * (Y > 0)).sample(frac=1, random_state=0)
+    with pytest.raises(UserWarning, match="X and y have the same index"):
+        call(FRAME, y)
+
+
+@pytest.mark.parametrize("name", ["groups", "sample_weight"])
+def test_only_a_reordered_index_is_suspect(name):
+    values = pd.Series(np.arange(40) % 9 + 1)
+    sms.LassoPathRegressor().fit(FRAME, Y, **{name: values.set_axis(range(5, 45))})
+    with pytest.warns(UserWarning, match=f"X and {name} have the same index"):
+        sms.LassoPathRegressor().fit(FRAME, Y, **{name: values[::-1]})

@@ -39,7 +39,6 @@ def test_containers_and_units(criterion, p, tmp_path):
         np.load(tmp_path / "X.npy", mmap_mode="r"),
         pd.DataFrame(X),
         pd.DataFrame(X).astype("Int64"),
-        pd.DataFrame(X).astype("category"),
         pl.DataFrame(X),
         sparse.csr_array(X),
         sparse.coo_matrix(X),
