@@ -42,7 +42,7 @@ class ForwardSelector(PathSelector):
 
     def __init__(
         self,
-        criterion: str = "min",
+        criterion: str = "cv",
         *,
         size_penalty: float | Callable[[int], float] = 0.001,
         n_neighbors: int = 5,

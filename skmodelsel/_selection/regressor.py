@@ -49,7 +49,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
 
     def __init__(
         self,
-        criterion: str = "aic",
+        criterion: str = "cv",
         *,
         size_penalty: float | Callable[[int], float] = 0.001,
         n_neighbors: int = 5,

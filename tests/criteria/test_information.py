@@ -73,7 +73,7 @@ def test_variance_counts_rank_not_columns(copies):
 def manual_variance(X, y, folds):
     """The manual's estimate for wide data, from scikit-learn's lasso."""
     n = len(y)
-    knots = LassoPathRegressor(noise_variance=1).fit(X, y).results_
+    knots = LassoPathRegressor("aic", noise_variance=1).fit(X, y).results_
     dof = n - 1 - knots["n_features"]
     rss, alphas, dof = knots["rss"][dof > 0], knots["alpha"][dof > 0], dof[dof > 0]
     models = [make_pipeline(StandardScaler(), LassoLars(alpha)) for alpha in alphas]
@@ -88,14 +88,14 @@ def test_variance_of_wide_data(noise, larger):
     X, y = linear(24, 90, noise=noise)
     estimates = manual_variance(X, y, KFold(3))
     assert np.argmax(estimates) == larger
-    model = LassoPathRegressor(cv=KFold(3)).fit(X, y)
+    model = LassoPathRegressor("aic", cv=KFold(3)).fit(X, y)
     assert_allclose(model.noise_variance_, max(estimates), rtol=1e-6)
 
 
 @pytest.mark.parametrize("dof", [9, 10])
 def test_least_squares_needs_ten_degrees_of_freedom(dof):
     X, y = linear(30, 29 - dof)
-    model = LassoPathRegressor(cv=KFold(3)).fit(X, y)
+    model = LassoPathRegressor("aic", cv=KFold(3)).fit(X, y)
     expected = sm.OLS(y, sm.add_constant(X)).fit().scale
     if dof < 10:
         expected = max(manual_variance(X, y, KFold(3)))
@@ -168,7 +168,7 @@ def test_single_precision_rounding_is_not_fitted(seed):
     X = rng.normal(size=(80, 3)) @ rng.normal(size=(3, 300))
     y = X[:, 0] + rng.normal(size=80)
     single, double = (
-        LassoPathRegressor().fit(X.astype(kind), y) for kind in ("f4", "f8")
+        LassoPathRegressor("aic").fit(X.astype(kind), y) for kind in ("f4", "f8")
     )
     assert_allclose(single.coef_, double.coef_, atol=1e-3)
 

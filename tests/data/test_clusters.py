@@ -65,7 +65,7 @@ def test_tall_discrete_data_repeat_by_nature():
     X = np.eye(15)[rng.integers(15, size=300)]
     y = X[:, 0] + rng.normal(size=300)
     assert_allclose(
-        LassoPathRegressor().fit(X, y).noise_variance_, sm.OLS(y, X).fit().scale
+        LassoPathRegressor("aic").fit(X, y).noise_variance_, sm.OLS(y, X).fit().scale
     )
 
 

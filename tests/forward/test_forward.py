@@ -100,7 +100,7 @@ def test_compare_criteria_takes_it():
 @pytest.mark.parametrize("shape", [(300, 280), (150, 3000)])
 def test_a_search_in_rounds_is_orthogonal_least_squares(shape):
     X, y = linear(*shape)
-    order = ForwardSelector(size_penalty=0).fit(X, y).results_["last_added"]
+    order = ForwardSelector("min", size_penalty=0).fit(X, y).results_["last_added"]
     X, y = scale(X), y - y.mean()
     for column in order[:120]:
         squares = np.square(X).sum(axis=0)
