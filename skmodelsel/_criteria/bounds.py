@@ -9,9 +9,6 @@ from skmodelsel._criteria.study import Study
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
-# Rounds are this many times as long where each must start afresh.
-AFRESH = 4
-
 
 class SizeBounds(NamedTuple):
     """Candidates have at least `least` features, and end where a path passes `most`."""
@@ -29,20 +26,15 @@ class SizeBounds(NamedTuple):
         return allowed
 
     def rounds(
-        self,
-        study: Study,
-        could_win: Callable[[Array], Array] | None,
-        first: int,
-        growth: float = 1.5,
+        self, study: Study, could_win: Callable[[Array], Array] | None, first: int
     ) -> Iterator[Extent]:
         """Yield growing extents, until no larger model is allowed or could win.
 
         `could_win` marks sizes, given what the caller has learnt from the last extent.
         Without it there is one round. The first goes `first` past the least size, and
-        each later one up to `growth` times as far.
+        each later one up to twice as far.
         """
         largest = int(min(self.most, study.data.X.shape[1]))
-        first *= 1 if study.can_resume() else AFRESH
         size = min(self.least + first, largest) if could_win else largest
         while True:
             # A path that holds every column can still go on.
@@ -53,10 +45,7 @@ class SizeBounds(NamedTuple):
             path = study.path(extent)
             if path.is_complete and path.sizes[-1] <= size:
                 return
-            # Knots cost most, and crowd most, as the model nears the number of rows.
-            step = min((growth - 1) * size, max(study.data.X.shape[0] / 16, 64))
-            step = step if study.can_resume() else (AFRESH - 1) * size
-            ahead = np.arange(size + 1, min(size + int(step), largest) + 1)
+            ahead = np.arange(size + 1, min(2 * size, largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
                 return
             size += n_hopeful

@@ -1,27 +1,24 @@
 """Choosing a knot by AIC, AICc, BIC or EBIC."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from skmodelsel._criteria import formulas
 from skmodelsel._criteria.choice import Choice, make_choice
-from skmodelsel._criteria.held_out import is_rise_final
 from skmodelsel._criteria.noise import design_effect, estimate_variance
+from skmodelsel._criteria.scout import scout
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.training import TrainingSet
-from skmodelsel._paths.interface import Path
+from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
 # Residuals below this share of y's spread are rounding: such fits are all exact.
 EXACT_FIT = 1e-11
 # Shorter paths, and those of tall data, cost little, and are traced to their end.
 FIRST_ROUND = 200
-# A fit can always improve, so AICc has no bound. Once it is this much for each value
-# above its least, its correction grows faster than any fit of noise could improve.
-AICC_RISE = 0.2
 
 Formula = Callable[[Array, Array, float, int], Array]
 """A value from the deviance, its degrees of freedom, the rows and the coefficients."""
@@ -43,7 +40,7 @@ ebic: Formula = formulas.ebic
 def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
     """Rate each knot by its likelihood: for least squares, at one noise variance."""
     data = study.data
-    n_responses, n_rows = len(data.target.responses), data.n_observations
+    n_responses, n_rows = data.n_responses, data.n_observations
     effect, variance = study.once(design_effect), None
     if study.builder.is_least_squares:
         given = settings.noise_variance
@@ -60,7 +57,13 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
         best = float(values.min(initial=np.inf))
         return rate(path, np.zeros(len(sizes)), sizes) < best
 
-    for path, knots in _rounds(study, settings, could_win):
+    # Several classes use every column early, and are quicker traced one by one.
+    is_tall = data.X.shape[0] >= data.X.shape[1] * (2 if n_responses == 1 else 1)
+    may_stop = settings.early_stopping and not is_tall
+    for extent in settings.bounds.rounds(
+        study, could_win if may_stop else None, FIRST_ROUND
+    ):
+        path, knots = _candidates(study, settings, extent)
         values = rate(path, path.deviance(knots), path.dof(knots))
     return replace(
         _choice(study, settings, path, knots, values), noise_variance=variance
@@ -70,24 +73,24 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
 def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     """Rate each knot by AICc: for least squares, at its own noise variance."""
     data, has_variance = study.data, study.builder.is_least_squares
-    n_responses = len(data.target.responses)
+    n_responses = data.n_responses
     n_values = n_responses * data.n_observations
     effect = study.once(design_effect)
 
-    def could_win(sizes: Array) -> Array:
-        has_risen = len(values) and values[-1] > values.min() + AICC_RISE * n_values
-        is_over = has_risen and is_rise_final(study, path.n_features(knots))
-        return np.full(len(sizes), not is_over)
-
-    for path, knots in _rounds(study, settings, could_win):
-        loss, n_parameters = path.deviance(knots), path.dof(knots) + n_responses
-        deviance = loss
-        if has_variance:  # which is a parameter too
-            floored = np.maximum(loss, n_values * _least_variance(data))
-            deviance = formulas.gaussian_deviance(floored, n_values)
-        values = formulas.aicc(
-            deviance / effect, n_parameters + has_variance, n_values / effect
-        )
+    # A fit can always improve, so no size is sure to lose. But AICc charges more for a
+    # feature than the scout's estimate does, so its choice is among the scout's knots.
+    extent = Extent(settings.bounds.most)
+    if settings.early_stopping:
+        extent, _ = scout(study, settings.bounds)
+    path, knots = _candidates(study, settings, extent)
+    deviance = loss = path.deviance(knots)
+    n_parameters = path.dof(knots) + n_responses
+    if has_variance:  # which is a parameter too
+        floored = np.maximum(loss, n_values * _least_variance(data))
+        deviance = formulas.gaussian_deviance(floored, n_values)
+    values = formulas.aicc(
+        deviance / effect, n_parameters + has_variance, n_values / effect
+    )
     choice = _choice(study, settings, path, knots, values)
     if has_variance:
         dof = max(n_values - effect * n_parameters[choice.best], 1)
@@ -95,18 +98,10 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     return choice
 
 
-def _rounds(
-    study: Study, settings: Settings, could_win: Callable[[Array], Array]
-) -> Iterator[tuple[Path, Array]]:
-    """Yield the path and its candidates, further each time."""
-    n_rows, n_columns = study.data.X.shape
-    # Several classes use every column early, and are quicker traced one by one.
-    is_tall = n_rows >= n_columns * (2 if len(study.data.target.responses) == 1 else 1)
-    may_stop, bounds = settings.early_stopping and not is_tall, settings.bounds
-    for extent in bounds.rounds(study, could_win if may_stop else None, FIRST_ROUND):
-        path = study.path(extent)
-        # Other criteria may have traced further, which must not change this one.
-        yield path, bounds._replace(most=extent.size).allow(path, path.knots)
+def _candidates(study: Study, settings: Settings, extent: Extent) -> tuple[Path, Array]:
+    path = study.path(extent)
+    # Other criteria may have traced further, which must not change this one.
+    return path, settings.bounds._replace(most=extent.size).allow(path, path.knots)
 
 
 def _choice(
@@ -120,4 +115,4 @@ def _choice(
 
 
 def _least_variance(data: TrainingSet) -> float:
-    return EXACT_FIT**2 * data.variance / len(data.target.responses)
+    return EXACT_FIT**2 * data.variance / data.n_responses

@@ -8,8 +8,6 @@ import numpy as np
 
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.formulas import best_index
-from skmodelsel._criteria.held_out import SHORT_PATH, has_risen, is_rise_final, is_short
-from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Batch, Study
@@ -17,7 +15,7 @@ from skmodelsel._paths.interface import Extent
 from skmodelsel._types import Array
 
 # A round has a fixed cost for each fold, and no size is measured twice.
-FIRST_ROUND, GROWTH = 30, 3
+FIRST_ROUND = 30
 
 
 def choose(study: Study, settings: Settings) -> Choice:
@@ -29,19 +27,9 @@ def choose(study: Study, settings: Settings) -> Choice:
         [study.data.weights_of(fold.test).sum() for fold in folds],
     )
     may_stop = settings.early_stopping and risk.is_nonnegative
-    # The path's own squared error is cheap, and overfits as it does for "cv".
-    is_own_error = isinstance(risk, OwnRisk) and risk.is_squared_error
-    first = SHORT_PATH if is_own_error and is_short(study) else FIRST_ROUND
-
-    def could_win(sizes: Array) -> Array:
-        is_overfitting = (
-            is_own_error
-            and has_risen(study, table.risk, lambda some: table.fold_risks[:, some])
-            and is_rise_final(study, table.sizes)
-        )
-        return table.could_win(sizes) & (not is_overfitting)
-
-    for extent in bounds.rounds(study, could_win if may_stop else None, first, GROWTH):
+    for extent in bounds.rounds(
+        study, table.could_win if may_stop else None, FIRST_ROUND
+    ):
         # The first model with every column is the last that MIN needs.
         needed = Extent(min(extent.size, study.data.X.shape[1] - 1))
         path, batches = study.paths(needed, folds if settings.refit_path else [])

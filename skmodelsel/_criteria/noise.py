@@ -113,7 +113,7 @@ def _cross_validated_variance(study: Study) -> float:
     """
     path, knots, errors = study.once(_errors_at_knots)
     effect = study.once(design_effect)
-    n_responses, n_rows = len(study.data.target.responses), study.data.n_observations
+    n_responses, n_rows = study.data.n_responses, study.data.n_observations
     dof = n_responses * n_rows - effect * (path.dof(knots) + n_responses)
     dof[0] = max(dof[0], 1)
     least = errors[dof > 0].min()

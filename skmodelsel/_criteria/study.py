@@ -53,11 +53,6 @@ class Study:
             ),
         )
 
-    def can_resume(self, n_paths: int = 6) -> bool:
-        """Whether there is room to continue some paths: by default, with five folds."""
-        n_cells = int(self.data.X.size) * max(len(self._traced), n_paths)
-        return n_cells <= MAX_RESUMABLE_CELLS
-
     def once(self, function: Callable[["Study"], Result]) -> Result:
         """Compute something that several criteria need, the first time only."""
         if function not in self._results:
@@ -74,7 +69,8 @@ class Study:
             for key in keys
             if key not in traced or not extent.is_covered_by(traced[key][0])
         ]
-        may_resume = keep and self.can_resume(len(keys))
+        n_cells = int(self.data.X.size) * max(len(traced), len(keys))
+        may_resume = keep and n_cells <= MAX_RESUMABLE_CELLS
         # A lone path may spread its own work over the workers.
         is_lone = len(missing) == 1
         outer, inner = (Runner(), self.runner) if is_lone else (self.runner, Runner())

@@ -63,7 +63,7 @@ def _category_columns(X: Any) -> list[Any]:
     ]
 
 
-def _holds_text(values: Array) -> bool:
+def _holds_text(values: Any) -> bool:
     return any(isinstance(value, str | bytes) for value in values.flat)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 
 from skmodelsel._data.clusters import find_copies, merge_labels
-from skmodelsel._data.collinearity import is_collinear
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import unmasked
 from skmodelsel._data.target import Target
@@ -39,6 +38,11 @@ class TrainingSet:
     def n_observations(self) -> float:
         """The number of rows, or the sum of their counts."""
         return float(self.X.shape[0] if self.weights is None else self.weights.sum())
+
+    @property
+    def n_responses(self) -> int:
+        """One, or the number of classes if that is more than two."""
+        return len(self.target.responses)
 
     @cached_property
     def variance(self) -> float:
@@ -73,11 +77,6 @@ class TrainingSet:
         labels = merge_labels(self.groups, self.copies)
         is_informative = labels is not None and 0 < labels.max() < len(labels) - 1
         return labels if is_informative else None
-
-    @cached_property
-    def is_collinear(self) -> bool:
-        """Whether a few directions make up most of many columns."""
-        return is_collinear(self.X)
 
     def folds(self, n_repeats: int = 1) -> list[Fold]:
         """Return the inner folds. Only a number of folds is repeated."""

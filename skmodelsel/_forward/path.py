@@ -106,6 +106,7 @@ class ForwardBuilder:
     """Selects among standardised columns, for all responses at once."""
 
     is_least_squares: ClassVar[bool] = True
+    is_greedy: ClassVar[bool] = True
 
     ridge: float | Array  # for each column, as a share of its sum of squares
     # If X is standardised already, only this many columns that are best alone compete.

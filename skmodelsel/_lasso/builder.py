@@ -36,6 +36,7 @@ class LassoBuilder:
     """Traces one exact path for each response, on shared columns."""
 
     is_least_squares: ClassVar[bool] = True
+    is_greedy: ClassVar[bool] = False
 
     standardize: bool
     positive: bool

@@ -120,6 +120,7 @@ class LogisticBuilder:
     """Traces the logistic lasso; with more than two classes, by groups."""
 
     is_least_squares: ClassVar[bool] = False
+    is_greedy: ClassVar[bool] = False
 
     standardize: bool
     factors: Array

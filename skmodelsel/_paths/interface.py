@@ -81,6 +81,8 @@ class PathBuilder(Protocol):
 
     # Whether the deviance is an RSS, which needs a noise variance to be a likelihood.
     is_least_squares: ClassVar[bool]
+    # Whether a fold may find a feature hundreds of steps later than all rows do.
+    is_greedy: ClassVar[bool]
 
     def trace(
         self,

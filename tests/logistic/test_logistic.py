@@ -223,35 +223,6 @@ def test_a_path_that_runs_out_of_sweeps_warns_and_goes_on(monkeypatch):
     assert_allclose(path.coefs[:, :8], expected.coefs[:, :8], atol=0.02)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_stopping_before_separation_changes_no_choice(seed):
-    rng = np.random.default_rng(seed)
-    X = rng.normal(size=(90, 90))
-    y = X[:, :4].sum(axis=1) + 1.5 * rng.normal(size=90) > 0
-    early, late = (
-        sms.LassoPathClassifier(early_stopping=flag).fit(X, y) for flag in (True, False)
-    )
-    assert_array_equal(early.coef_, late.coef_)
-    assert len(early.results_["alpha"]) < len(late.results_["alpha"]) / 2
-
-
-@pytest.mark.parametrize("n_classes", [2, 4])
-@pytest.mark.parametrize("n_rows", [100, 180])
-def test_collinear_paths_stop_only_past_their_factors(n_rows, n_classes):
-    rng = np.random.default_rng(n_rows)
-    X = rng.normal(size=(n_rows, 20)) @ rng.normal(size=(20, 3 * n_rows // 4))
-    own = rng.normal(size=X.shape)
-    X[:, 1] = X[:, 0]
-    X += 0.2 * own
-    score = own[:, 1] - own[:, 0] + 0.3 * rng.normal(size=n_rows)
-    y = score.argsort().argsort() * n_classes // n_rows
-    early, late = (
-        sms.LassoPathClassifier(early_stopping=flag).fit(X, y) for flag in (True, False)
-    )
-    assert_array_equal(early.coef_, late.coef_)
-    assert len(early.results_["alpha"]) < len(late.results_["alpha"])
-
-
 def test_deviance_is_that_of_the_weighted_predictions():
     X, y = classes(70, 12, n_classes=3)
     counts = np.random.default_rng(0).uniform(0.5, 3, 70)

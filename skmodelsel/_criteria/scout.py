@@ -1,0 +1,57 @@
+"""How far the folds' paths are worth tracing.
+
+A rise in held-out error proves nothing: it can fall again much later, as when only the
+difference of two similar columns matters. So the path of all rows goes ahead, and shows
+where a good model could still lie.
+"""
+
+import numpy as np
+
+from skmodelsel._criteria.bounds import SizeBounds
+from skmodelsel._criteria.study import Study
+from skmodelsel._paths.interface import Extent, Path
+from skmodelsel._types import Array
+
+# Paths no longer than this cost little, and on so few rows the estimate is too rough.
+SHORT_PATH = 200
+# With more features for each row, the estimate of the error is mostly noise.
+MOST_DOF_PER_ROW = 0.8
+# An estimate's relative standard error is the root of 2 / (n - df); this is about two.
+SLACK = 3.0
+# Features past twice the last promising size. A path costs the cube of its length, so
+# on many thousands of rows the scout cannot go all the way.
+LOOKAHEAD = 2000
+
+
+def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
+    """Return how far the scout went, and the last position that could be the best."""
+    (n_rows, n_columns), n_responses = study.data.X.shape, study.data.n_responses
+    whole = Extent(bounds.most), np.inf
+    if study.builder.is_greedy or min(n_rows, n_columns) <= SHORT_PATH:
+        return whole
+    longest = min(MOST_DOF_PER_ROW * n_rows * n_responses, bounds.most)
+    size, needed = 0.0, min(bounds.least + LOOKAHEAD, longest)
+    while size < needed:
+        size = needed
+        extent = Extent(int(size) if size < n_columns else bounds.most)
+        path = study.path(extent)
+        knots = bounds._replace(most=extent.size).allow(path, path.knots)
+        promising = knots[_is_promising(study, path, knots)]
+        last = path.n_features(promising).max(initial=bounds.least)
+        needed = min(2 * last + LOOKAHEAD, longest)
+    # Promise that lasts into the scout's second half may last beyond it.
+    if not len(promising) or 2 * last >= path.n_features(knots).max():
+        return whole
+    return extent, float(promising[-1])
+
+
+def _is_promising(study: Study, path: Path, knots: Array) -> Array:
+    """Mark the knots whose generalised cross-validation error is near the least."""
+    n_rows = study.data.X.shape[0]
+    dof = np.minimum(
+        path.dof(knots) / study.data.n_responses, MOST_DOF_PER_ROW * n_rows
+    )
+    estimates = path.deviance(knots) / (n_rows - dof) ** 2
+    least = estimates.min(initial=np.inf)
+    is_promising: Array = estimates <= least * (1 + SLACK / np.sqrt(n_rows - dof))
+    return is_promising
