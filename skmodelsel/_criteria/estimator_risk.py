@@ -18,6 +18,7 @@ from skmodelsel._data.design import dense_part
 from skmodelsel._data.folds import Fold
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._data.wild import both_ways
 from skmodelsel._paths.interface import Path
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
@@ -76,7 +77,8 @@ class EstimatorRisk:
 
     def _risk(self, fold: Fold, features: Array, masks: Array, first: int) -> Array:
         columns = dense_part(self.data.X, None, features)
-        known, unseen = columns[fold.train], columns[fold.test]
+        known = columns[fold.train]
+        versions = both_ways(columns[fold.test], known)
         labels, groups = self.data.target.labels, self.data.groups
         groups = None if groups is None else groups[fold.train]
         risk = np.zeros(len(masks))
@@ -91,8 +93,9 @@ class EstimatorRisk:
                     groups,
                     self.data.weights_or_none(fold.train),
                 )
-                risk[index] = self.scoring.risk(
-                    model, unseen[:, mask], self.data, fold.test
+                risk[index] = min(
+                    self.scoring.risk(model, unseen[:, mask], self.data, fold.test)
+                    for unseen in versions
                 )
             except ValueError as error:
                 error.add_note(

@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 
 from skmodelsel._criteria.scoring import Scoring
+from skmodelsel._data.design import dense_part, with_columns
 from skmodelsel._data.folds import Fold
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._data.wild import both_ways
 from skmodelsel._paths.interface import Path
 from skmodelsel._types import Array
 
@@ -36,12 +38,20 @@ class OwnRisk:
         self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
     ) -> list[Callable[[], Array]]:
         """Return one task for all the positions."""
-        return [partial(self._risk, fold.test, path, positions)]
+        return [partial(self._risk, fold, path, positions, supports[0])]
 
-    def _risk(self, rows: Array, path: Path, positions: Array) -> Array:
-        data = self.data
+    def _risk(self, fold: Fold, path: Path, positions: Array, features: Array) -> Array:
+        data, rows = self.data, fold.test
         if self.is_squared_error:
             errors = path.held_out_error(data, rows).at(positions)
             return errors / float(data.weights_of(rows).sum() * data.variance)
-        X, models = data.X[rows], map(path.model, positions)
-        return np.array([self.scoring.risk(m, X, data, rows) for m in models])
+        columns = dense_part(data.X, None, features)
+        _, *clipped = both_ways(columns[rows], columns[fold.train])
+        X = data.X[rows]
+        versions = [X, *(with_columns(X, features, each) for each in clipped)]
+        return np.array(
+            [
+                min(self.scoring.risk(model, X, data, rows) for X in versions)
+                for model in map(path.model, positions)
+            ]
+        )

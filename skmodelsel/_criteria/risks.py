@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from skmodelsel._criteria.estimator_risk import EstimatorRisk, neighbors_for
-from skmodelsel._criteria.linear_risk import LinearRisk, has_closed_form
 from skmodelsel._criteria.neighbor_risk import NeighborRisk
 from skmodelsel._criteria.own_risk import OwnRisk
+from skmodelsel._criteria.ridge_risk import RidgeRisk, is_plain_ridge
 from skmodelsel._criteria.scoring import Scoring, class_balancer, scorer_name
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
@@ -69,5 +69,5 @@ def risk_for(study: Study, settings: Settings) -> Risk:
     if estimator is None:
         estimator = neighbors_for(data.target, settings.n_neighbors)
     is_plain = settings.scoring is None and balance is None and data.weights is None
-    kind = LinearRisk if is_plain and has_closed_form(estimator) else EstimatorRisk
+    kind = RidgeRisk if is_plain and is_plain_ridge(estimator) else EstimatorRisk
     return kind(data, estimator, scoring)

@@ -167,7 +167,11 @@ def canonical(X: Any) -> Any:
 
 
 def with_columns(X: Any, indices: Array, columns: Array) -> Any:
-    """Return a sparse matrix with some of its columns replaced."""
+    """Return a copy of a matrix with some of its columns replaced."""
+    if not issparse(X):
+        X = X.copy()
+        X[:, indices] = columns
+        return X
     others = np.delete(np.arange(X.shape[1]), indices)
     joined = hstack([X[:, others], csc_array(columns)], "csc")
     return joined[:, np.append(others, indices).argsort()]

@@ -17,6 +17,8 @@ class Scaling(NamedTuple):
     mean: Array
     scale: Array
     varies: Array
+    low: Array  # the range, in X's units
+    high: Array
 
 
 def centred_copy(
@@ -31,9 +33,10 @@ def centred_copy(
     else:
         centred = np.ascontiguousarray(X[rows], dtype=np.float64)
     origin = centred[0].copy()  # measured from a row, an offset costs no digits
-    total, spread, squares = np.zeros((3, X.shape[1]))
+    total, low, high, squares = np.zeros((4, X.shape[1]))
     shares = np.ones(len(centred)) if weights is None else weights / weights.mean()
-    _measure(centred, shares, origin, total, spread)
+    _measure(centred, shares, origin, total, low, high)
+    spread = np.maximum(high, -low)
     if not np.isfinite(total).all():
         raise ValueError(
             "The values of X are too large to add up in float64; rescale X."
@@ -46,7 +49,7 @@ def centred_copy(
         _add_squares(centred, shares, mean, 1 / unit, squares)
         np.multiply(unit, np.sqrt(squares / len(centred)), out=scale, where=varies)
     _shift_and_scale(centred, mean, varies / np.maximum(scale, 1e-305))
-    return centred, Scaling(origin + mean, scale, varies)
+    return centred, Scaling(origin + mean, scale, varies, origin + low, origin + high)
 
 
 def centred_design(
@@ -62,8 +65,9 @@ def centred_design(
     owners = np.arange(n_columns).repeat(np.diff(X.indptr))
     filled = np.bincount(owners, shares[X.indices], n_columns)
     mean, scale, varies = shares @ X, np.ones(n_columns), filled > 0
+    low, high = (each.toarray().ravel() for each in (X.min(axis=0), X.max(axis=0)))
     if standardize:
-        unit = abs(X).max(axis=0).toarray().ravel().clip(1e-300)
+        unit = np.maximum(high, -low).clip(1e-300)
         squares = np.bincount(
             owners, shares[X.indices] * (X.data / unit[owners]) ** 2, n_columns
         )
@@ -78,22 +82,23 @@ def centred_design(
     offsets = np.where(filled > 0.5, 0.0, mean / scale)
     if len(full):
         centred, own = centred_copy(X[:, full].toarray(), None, standardize, weights)
-        mean[full], scale[full], varies[full] = own
+        mean[full], scale[full], varies[full] = own[:3]
         X = with_columns(X, full, centred)
     design = SparseDesign(X, np.ones((n_rows, 1)), offsets[None])
-    return design, Scaling(mean, scale, varies)
+    return design, Scaling(mean, scale, varies, low, high)
 
 
 @kernel
 def _measure(
-    X: Array, weights: Array, origin: Array, total: Array, spread: Array
+    X: Array, weights: Array, origin: Array, total: Array, low: Array, high: Array
 ) -> None:
-    """Subtract the origin in place; find each column's sum and largest size."""
+    """Subtract the origin in place; find each column's sum and range."""
     for row in range(X.shape[0]):
         for column in range(X.shape[1]):
             value = X[row, column] = X[row, column] - origin[column]
             total[column] += weights[row] * value
-            spread[column] = max(spread[column], abs(value))
+            low[column] = min(low[column], value)
+            high[column] = max(high[column], value)
 
 
 @kernel

@@ -30,6 +30,14 @@ class Target:
         """Either "classes" or "continuous"."""
         return "continuous" if self.codes is None else "classes"
 
+    @property
+    def classes(self) -> Array:
+        """The label behind each response or, for two classes, both in order."""
+        if len(self.responses) == 1:
+            return np.unique(self.labels)
+        labels: Array = self.labels[self.responses.argmax(axis=1)]
+        return labels
+
     def take(self, rows: Array) -> "Target":
         """Return the target of some rows."""
         codes = None if self.codes is None else self.codes[rows]

@@ -6,10 +6,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from skmodelsel._data.design import dense_part
 from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.scaling import Scaling
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._data.wild import Unseen
 from skmodelsel._forward.search import Search
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
@@ -27,8 +27,7 @@ class ForwardPath:
     order: Array
     triangle: Array  # the R factor of the scaled columns in that order
     effects: Array
-    feature_means: Array
-    feature_scales: Array
+    scaling: Scaling
     response_means: Array
     rss: Array  # at each size, with the ridge's penalty
     n_usable: int
@@ -71,24 +70,23 @@ class ForwardPath:
         """Return one model, in the input's units, with features in order of entry."""
         size = min(int(position), len(self.order))
         scaled = solve_triangular(self.triangle[:size, :size], self.effects[:size])
-        coef = scaled.T / self.feature_scales[:size]
-        intercept = self.response_means - coef @ self.feature_means[:size]
-        return LinearModel(self.order[:size], coef, intercept)
+        features = self.order[:size]
+        coef = scaled.T / self.scaling.scale[features]
+        intercept = self.response_means - coef @ self.scaling.mean[features]
+        return LinearModel(features, coef, intercept)
 
     def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
         """Return the squared error of the predictions for some rows."""
-        held_out = dense_part(data.X, rows, self.order) - self.feature_means
-        roots = np.sqrt(data.weights_of(rows))
-        scaled = (held_out / self.feature_scales).T * roots
-        directions = solve_triangular(self.triangle, scaled, trans="T")
-        residuals = data.target.responses[:, rows].T - self.response_means
-        residuals *= roots[:, None]
+        unseen = Unseen.read(data.X, rows, self.order, self.scaling)
+        directions = solve_triangular(self.triangle, unseen.columns.T, trans="T").T
+        residuals = data.target.responses[:, unseen.rows].T - self.response_means
         # Each step takes an outer product from the residuals; expand the square.
-        overlaps = (directions @ directions.T) * (self.effects @ self.effects.T)
-        changes = np.triu(overlaps, 1).sum(axis=0) * 2 + overlaps.diagonal()
-        changes -= 2 * np.sum((directions @ residuals) * self.effects, axis=1)
-        errors = np.append(np.square(residuals).sum(), changes).cumsum()
-        return ErrorCurve(self.knots, errors.clip(0), np.zeros(len(changes)))
+        overlaps = self.effects @ self.effects.T
+        changes = directions @ (np.triu(overlaps) + np.triu(overlaps, 1))
+        changes = directions * (changes - 2 * residuals @ self.effects.T)
+        by_row = np.column_stack([np.square(residuals).sum(axis=1), changes])
+        errors = data.weights_of(rows) @ unseen.lesser(by_row.cumsum(axis=1))
+        return ErrorCurve(self.knots, errors.clip(0), np.zeros(len(self.order)))
 
 
 class Progress(NamedTuple):
@@ -133,8 +131,7 @@ class ForwardBuilder:
             order=candidates[order],
             triangle=np.triu(search.state.factor[:size, order]),
             effects=effects,
-            feature_means=scaling.mean[order],
-            feature_scales=scaling.scale[order],
+            scaling=scaling,
             response_means=means,
             rss=(search.total - explained).clip(0) * per_row,
             n_usable=int(scaling.varies.sum()),
@@ -155,7 +152,9 @@ class ForwardBuilder:
         n_rows, n_columns = design.shape
         longest = n_columns if ridge.any() else min(n_columns, n_rows - 1)
         search = Search(design, responses, n_rows * (1 + ridge) * scaling.varies)
-        return Progress(search, candidates, scaling, means, longest)
+        by_column = np.zeros((len(scaling), data.X.shape[1]))
+        by_column[:, candidates] = scaling
+        return Progress(search, candidates, Scaling(*by_column), means, longest)
 
 
 def _gains_alone(X: Array, rows: Array | None, responses: Array) -> Array:

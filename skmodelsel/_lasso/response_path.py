@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from skmodelsel._data.design import dense_part
 from skmodelsel._data.scaling import Scaling
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._data.wild import Unseen
 from skmodelsel._lasso.path import LassoPath, interpolate
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._types import Array
@@ -106,11 +106,9 @@ class ResponsePath:
     def _error_along(
         self, path: LassoPath, data: TrainingSet, rows: Array
     ) -> ErrorCurve:
-        scaled = dense_part(data.X, rows, path.features)
-        scaled -= self.scaling.mean[path.features]
-        scaled /= self.scaling.scale[path.features]
-        residuals = scaled @ path.values
-        residuals -= (data.target.responses[self.index, rows] - self.mean)[:, None]
+        unseen = Unseen.read(data.X, rows, path.features, self.scaling)
+        truth = data.target.responses[self.index, unseen.rows] - self.mean
+        residuals = unseen.lesser(unseen.columns @ path.values - truth[:, None])
         if data.weights is not None:
             residuals *= np.sqrt(data.weights[rows, None])
         moves = residuals[:, 1:] - residuals[:, :-1]

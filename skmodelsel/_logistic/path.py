@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import log_softmax
 from sklearn.utils import check_scalar
 
-from skmodelsel._data.design import dense_part
 from skmodelsel._data.scaling import Scaling, centred_design
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._data.wild import Unseen
 from skmodelsel._logistic.tracer import LogisticTracer, least_alpha_ratio
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
@@ -32,8 +32,7 @@ class LogisticPath:
     values: Array  # by knot, feature and score, on the scaled columns
     intercepts: Array
     is_used: Array  # by knot and feature
-    feature_means: Array
-    feature_scales: Array
+    scaling: Scaling
     l1_norms: Array
     deviances: Array
     classes: Array  # the label behind each score, or the two in order
@@ -84,11 +83,12 @@ class LogisticPath:
         """Return one model, in the input's units and with its classes sorted."""
         row = self._rows(np.array(position))
         used, order = self.is_used[row], self.classes.argsort()
-        coef = self.values[row, used].T / self.feature_scales[used]
-        intercept = self.intercepts[row] - coef @ self.feature_means[used]
+        features = self.features[used]
+        coef = self.values[row, used].T / self.scaling.scale[features]
+        intercept = self.intercepts[row] - coef @ self.scaling.mean[features]
         if len(coef) > 1:
             coef, intercept = coef[order], intercept[order] - intercept.mean()
-        return LogisticModel(self.features[used], coef, intercept, self.classes[order])
+        return LogisticModel(features, coef, intercept, self.classes[order])
 
     def coefficient_curves(self, positions: Array) -> tuple[Array, Array]:
         """Return the feature and the scaled values of each coefficient that enters."""
@@ -97,9 +97,11 @@ class LogisticPath:
 
     def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
         """Return the log-loss of the predictions for some rows."""
-        held_out = dense_part(data.X, rows, self.features) - self.feature_means
-        scores = np.tensordot(self.values, held_out / self.feature_scales, axes=(1, 1))
-        losses = _log_losses(scores + self.intercepts[..., None], data, rows)
+        unseen = Unseen.read(data.X, rows, self.features, self.scaling)
+        scores = np.tensordot(self.values, unseen.columns, axes=(1, 1))
+        scores += self.intercepts[..., None]
+        by_row = _log_losses(scores, data.target.responses[:, unseen.rows]).T
+        losses = data.weights_of(rows) @ unseen.lesser(by_row)
         return ErrorCurve(self.knots, losses, np.zeros(len(losses) - 1))
 
     def _rows(self, positions: Array) -> Array:
@@ -148,23 +150,16 @@ class LogisticBuilder:
         lengths = np.sqrt(np.square(values).sum(axis=2))
         l1_norms = lengths @ self.factors[features]
         losses = tracer.objectives - alphas[: len(values)] * l1_norms
-        responses = data.target.responses
-        first_rows = (
-            responses.argmax(axis=1)
-            if len(responses) > 1
-            else [responses.argmin(), responses.argmax()]
-        )
         path = LogisticPath(
             knots=-alphas[: len(values)],
             features=features,
             values=values,
             intercepts=intercepts,
             is_used=(lengths > 0) | (self.factors[features] == 0),
-            feature_means=scaling.mean[features],
-            feature_scales=scaling.scale[features],
+            scaling=scaling,
             l1_norms=l1_norms,
             deviances=2 * data.weights_of(rows).sum() * losses,
-            classes=data.target.labels[first_rows],
+            classes=data.target.classes,
             n_usable=int(np.sum(scaling.varies & np.isfinite(self.factors))),
             is_complete=len(values) == len(alphas),
         )
@@ -186,13 +181,10 @@ class LogisticBuilder:
         return Progress(tracer, scaling, alphas)
 
 
-def _log_losses(scores: Array, data: TrainingSet, rows: Array) -> Array:
-    """Add up the losses of scores that are given by knot, score and row."""
-    responses = data.target.responses[:, rows]
+def _log_losses(scores: Array, responses: Array) -> Array:
+    """Turn scores by knot, score and row into losses by knot and row."""
     if len(responses) == 1:
         margins = responses[0] * scores[:, 0]
-        losses = np.log1p(np.exp(-np.abs(margins))) - margins.clip(max=0)
-    else:
-        losses = -np.sum(log_softmax(scores, axis=1) * (responses > 0), axis=1)
-    total: Array = losses @ data.weights_of(rows)
-    return total
+        losses: Array = np.log1p(np.exp(-np.abs(margins))) - margins.clip(max=0)
+        return losses
+    return np.asarray(-np.sum(log_softmax(scores, axis=1) * (responses > 0), axis=1))

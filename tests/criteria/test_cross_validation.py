@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from sklearn.linear_model import lars_path
+from scipy import sparse
+from sklearn.linear_model import LinearRegression, lars_path
 from sklearn.model_selection import KFold, LeaveOneOut, PredefinedSplit, RepeatedKFold
 from sklearn.preprocessing import StandardScaler
 
-from skmodelsel import LassoPathRegressor, LassoPathSelector
+from skmodelsel import ForwardSelector, LassoPathRegressor, LassoPathSelector
 from skmodelsel._paths.error_curve import ErrorCurve, add_curves
 from tests.samples import classes, linear
 
@@ -137,3 +138,17 @@ def test_a_signal_behind_common_factors_is_found(n_factors, seed, criterion):
     y = 0.05 * X[:, :3].sum(axis=1) + own[:, :20].sum(axis=1)
     model = LassoPathRegressor(criterion).fit(X[:300], y[:300])
     assert model.score(X[300:], y[300:]) > 0.3
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("wild", [-999, 999])
+@pytest.mark.parametrize("model", [LassoPathRegressor, ForwardSelector])
+def test_a_wild_row_counts_with_its_lesser_error(model, wild, store):
+    X, y = linear(40, 4)
+    X, split = np.where(X > 0.5, X, 0), [(np.arange(2, 40), np.arange(2))]
+    X[:2, 0], y[1] = wild, 2 * wild  # a slip of the pen, and a true extreme
+    results = model(cv=split).fit(store(X), y).results_
+    plain = LinearRegression().fit(X[2:], y[2:])
+    edge = X[2:, 0].max() * (wild > 0)
+    errors = (plain.predict([[edge, *X[0, 1:]], X[1]]) - y[:2]) ** 2
+    assert results["risk"][-1] == pytest.approx(errors.mean())

@@ -377,6 +377,7 @@ def test_many_classes_side_by_side_give_the_same_paths():
 @pytest.mark.parametrize("p", [10, 70])
 def test_closed_forms_equal_refitting(estimator, n_classes, p):
     X, y = classes(50, p, n_classes)
+    X[0, 0] = -40
     quick, refitted = (
         LassoPathSelector("min", estimator=each, size_penalty=0, cv=3).fit(X + 9, y)
         for each in (estimator, make_pipeline(estimator))

@@ -69,14 +69,14 @@ def test_the_choice_is_that_of_the_whole_path(design, shape, model):
 
 
 def test_the_folds_stop_at_the_last_promising_knot():
-    X, y = sample(plain, (400, 600))
+    X, y = sample(plain, (801, 900))
     knots = sms.LassoPathRegressor("aic", noise_variance=1e-9).fit(X, y).results_
-    left = 400 - knots["n_features"]
-    estimates = np.where(left >= 80, knots["rss"] / left**2, np.inf)
+    left = 801 - knots["n_features"]
+    estimates = np.where(left >= 160, knots["rss"] / left**2, np.inf)
     last = knots["alpha"][estimates <= estimates.min() * (1 + 3 / left**0.5)][-1]
     results = sms.LassoPathRegressor().fit(X, y).results_
     assert results["alpha"][-1] == pytest.approx(last)
-    assert results["n_features"][-1] < 160
+    assert results["n_features"][-1] < 320
 
 
 @pytest.mark.parametrize("n_effects", [5, 70])

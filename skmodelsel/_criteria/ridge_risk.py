@@ -1,4 +1,4 @@
-"""The risk of a plain ridge or discriminant analysis, from one Gram matrix per fold.
+"""The risk of a plain ridge, from one Gram matrix per fold.
 
 It equals that of refitting the estimator, whose checks cost far more than its fit.
 """
@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg.lapack import dposv
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge, RidgeClassifier
 
 from skmodelsel._criteria.estimator_risk import EstimatorRisk
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.folds import Fold
+from skmodelsel._data.wild import both_ways
 from skmodelsel._paths.interface import Path
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
@@ -26,20 +26,17 @@ from skmodelsel._types import Array
 LEAST_PIVOT = 1e-5
 
 
-def has_closed_form(estimator: Any) -> bool:
-    """Whether this is one of the three models, with no setting changed but `alpha`."""
-    kind = type(estimator)
-    if kind not in (Ridge, RidgeClassifier, LinearDiscriminantAnalysis):
+def is_plain_ridge(estimator: Any) -> bool:
+    """Whether this is one of the two ridges, with no setting changed but `alpha`."""
+    if (kind := type(estimator)) not in (Ridge, RidgeClassifier):
         return False
-    alpha = getattr(estimator, "alpha", 1.0)
-    plain = kind() if kind is LinearDiscriminantAnalysis else kind(alpha)
-    return (
-        isinstance(alpha, Real) and float(alpha) > 0 and repr(estimator) == repr(plain)
-    )
+    alpha = estimator.alpha
+    is_positive = isinstance(alpha, Real) and float(alpha) > 0
+    return is_positive and estimator.get_params() == kind(alpha).get_params()
 
 
 @dataclass(frozen=True)
-class LinearRisk(EstimatorRisk):
+class RidgeRisk(EstimatorRisk):
     """One minus the estimator's own score, without weights."""
 
     def tasks(
@@ -52,8 +49,8 @@ class LinearRisk(EstimatorRisk):
         columns = dense_part(self.data.X, None, features)
         labels = self.data.target.labels
         columns -= columns[fold.train].mean(axis=0)
-        known, unseen, y = columns[fold.train], columns[fold.test], labels[fold.test]
-        is_ridge = hasattr(self.estimator, "alpha")
+        known, y = columns[fold.train], labels[fold.test]
+        versions = np.array(both_ways(columns[fold.test], known))
         is_regression = type(self.estimator) is Ridge
         classes, codes = np.unique(labels[fold.train], return_inverse=True)
         if is_regression:
@@ -61,13 +58,7 @@ class LinearRisk(EstimatorRisk):
         else:
             targets = np.eye(len(classes))[codes]
         offsets, products = targets.mean(axis=0), known.T @ targets
-        if is_ridge:
-            gram = known.T @ known + self.estimator.alpha * np.eye(len(features))
-        else:  # the class means, and the covariance within classes
-            products /= targets.sum(axis=0)
-            known -= products.T[codes]
-            gram = known.T @ known / max(len(known) - len(classes), 1)
-            offsets = np.log(offsets)
+        gram = known.T @ known + self.estimator.alpha * np.eye(len(features))
 
         risk = np.empty(len(masks))
         can_score = len(np.unique(y)) > 1 or not is_regression
@@ -82,11 +73,10 @@ class LinearRisk(EstimatorRisk):
             ):
                 [risk[index]] = self._risk(fold, features, mask[None], first=0)
                 continue
-            scores = unseen[:, mask] @ coef + offsets
-            if not is_ridge:
-                scores -= np.sum(products[mask] * coef, axis=0) / 2
+            scores = versions[:, :, mask] @ coef + offsets
             if is_regression:
-                risk[index] = np.mean((y - scores[:, 0]) ** 2) / np.var(y)
+                losses = (y - scores[:, :, 0]) ** 2 / np.var(y)
             else:
-                risk[index] = np.mean(classes[scores.argmax(axis=1)] != y)
+                losses = classes[scores.argmax(axis=2)] != y
+            risk[index] = losses.mean(axis=1).min()
         return risk
