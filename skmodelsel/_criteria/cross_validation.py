@@ -19,7 +19,7 @@ FEW_ROWS, REPEATS = 100, 3
 def choose(study: Study, settings: Settings, tolerance: float) -> Choice:
     """Take the smallest model within `tolerance` standard errors of the best."""
     data, bounds = study.data, settings.bounds
-    folds = data.folds(REPEATS if data.X.shape[0] < FEW_ROWS else 1)
+    folds = data.fair_folds(REPEATS if data.X.shape[0] < FEW_ROWS else 1)
     path, curves, total, end = held_out_errors(
         study, folds, bounds, settings.early_stopping
     )

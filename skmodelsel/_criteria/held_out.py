@@ -40,7 +40,7 @@ def held_out_errors(
 
 def held_out_residuals(study: Study, position: float) -> tuple[Array, Array]:
     """Return the held-out rows, and each response's residuals there at a position."""
-    _, batches = study.paths(Extent(position=position), study.data.folds())
+    _, batches = study.paths(Extent(position=position), study.data.fair_folds())
     rows, residuals = [], []
     for fold, path in chain.from_iterable(batches):
         rows.append(fold.test)

@@ -13,7 +13,6 @@ from skmodelsel._criteria.study import Study
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.scaling import centred_copy
-from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.interface import Path
 from skmodelsel._types import Array
 
@@ -32,12 +31,12 @@ def estimate_variance(study: Study) -> float:
     """Return the variance by least squares if possible, else by cross-validation."""
     data, (n_rows, n_columns) = study.data, study.data.X.shape
     is_too_large = issparse(data.X) and min(n_rows, n_columns) > MAX_SPARSE_GRAM
-    if data.clusters is None and not is_too_large:
+    if not is_too_large:
         # In wide data, some of the columns are usually enough to leave no residual.
         stride = max(n_columns // (n_rows + MIN_RESIDUAL_DOF), 1)
-        variance, rank = _least_squares_variance(data, data.X[:, ::stride])
+        variance, rank = _least_squares_variance(study, data.X[:, ::stride])
         if stride > 1 and n_rows - rank - 1 >= MIN_RESIDUAL_DOF:
-            variance, rank = _least_squares_variance(data, data.X)
+            variance, rank = _least_squares_variance(study, data.X)
         if variance is not None:
             return variance
     return _cross_validated_variance(study)
@@ -71,14 +70,12 @@ def design_effect(study: Study) -> float:
         / weights.clip(1e-300)
         @ np.square(columns).sum(axis=1)
     )
-    least = (
-        1.0 if data.copies is None else data.n_observations / (data.copies.max() + 1)
-    )
-    return float(max(by_cluster / (by_row or 1.0), least))
+    return float(max(by_cluster / (by_row or 1.0), 1.0))
 
 
-def _least_squares_variance(data: TrainingSet, X: Any) -> tuple[float | None, int]:
+def _least_squares_variance(study: Study, X: Any) -> tuple[float | None, int]:
     """Return the residual variance, if enough degrees of freedom remain, and rank."""
+    data, effect = study.data, study.once(design_effect)
     design, _ = weighted_design(data, None, standardize=True, X=X)
     responses, _ = centred_responses(data, None)
     n_rows, n_columns = design.shape
@@ -87,10 +84,8 @@ def _least_squares_variance(data: TrainingSet, X: Any) -> tuple[float | None, in
         gram.T, RANK_TOLERANCE * gram.diagonal().max(), overwrite_a=True
     )
     n, order = data.n_observations, pivots - 1
-    if (
-        min(n, n_rows if n_rows <= n_columns else n) - rank - 1 < MIN_RESIDUAL_DOF
-        or rank == 0
-    ):
+    n_independent = min(n / effect, n_rows if n_rows <= n_columns else np.inf)
+    if n_independent - rank - 1 < MIN_RESIDUAL_DOF or rank == 0:
         return None, rank
     if n_rows > n_columns:
         coef = np.zeros((len(responses), n_columns))
@@ -101,7 +96,7 @@ def _least_squares_variance(data: TrainingSet, X: Any) -> tuple[float | None, in
         basis, targets = np.triu(factor[:rank]).T, responses.T[order]
         residuals = targets - basis @ lstsq(basis, targets)[0]
     rss = np.sum(residuals**2) * n / n_rows
-    return float(rss / ((n - rank - 1) * len(responses))), rank
+    return float(rss / ((n - effect * (rank + 1)) * len(responses))), rank
 
 
 def _cross_validated_variance(study: Study) -> float:
@@ -125,7 +120,7 @@ def _cross_validated_variance(study: Study) -> float:
 
 def _errors_at_knots(study: Study) -> tuple[Path, Array, Array]:
     """Return the whole path, its knots, and a row's mean held-out error at each."""
-    data, folds = study.data, study.data.folds()
+    data, folds = study.data, study.data.fair_folds()
     found = held_out_errors(study, folds, SizeBounds(0, np.inf), True)
     knots = found.path.knots[found.path.knots <= found.end]
     held_out = sum(data.weights_of(fold.test).sum() for fold in folds)

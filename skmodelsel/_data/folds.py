@@ -5,14 +5,8 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import (
-    GroupKFold,
-    KFold,
-    StratifiedGroupKFold,
-    StratifiedKFold,
-    check_cv,
-)
-from sklearn.utils import check_scalar
+from sklearn.model_selection import KFold, PredefinedSplit, StratifiedKFold, check_cv
+from sklearn.utils import check_random_state, check_scalar
 
 from skmodelsel._data.clusters import merge_labels
 from skmodelsel._data.target import Target
@@ -42,9 +36,11 @@ def make_folds(
     n_rows = len(target.labels)
     if cv is None or isinstance(cv, Integral):
         n_folds = check_scalar(5 if cv is None else cv, "cv", Integral, min_val=2)
-        if copies is not None:
-            groups = merge_labels(groups, copies)
-        splits = _shuffled_splits(n_folds, target, groups, random_state)
+        clusters = merge_labels(groups, copies)
+        if clusters is None:
+            splits = _split_rows(int(n_folds), target, random_state)
+        else:
+            splits = _split_clusters(int(n_folds), target, clusters, random_state)
     else:
         splits = check_cv(cv).split(X, target.labels, groups)
     # Leave-one-out holds rows squared indices, so they are kept small.
@@ -63,22 +59,32 @@ def make_folds(
     return folds
 
 
-def _shuffled_splits(
-    n_folds: int, target: Target, groups: Array | None, random_state: Any
-) -> Any:
-    n_folds = min(n_folds, len(target.labels))
-    strata = target.codes
+def _split_rows(n_folds: int, target: Target, random_state: Any) -> Any:
+    n_folds, strata = min(n_folds, len(target.labels)), target.codes
     if strata is not None:
         counts = np.bincount(strata)
         # A class of one cannot be spread over folds, so it goes with the largest.
         strata = np.where(counts[strata] == 1, counts.argmax(), strata)
-        n_folds = min(n_folds, counts.min(where=counts > 1, initial=n_folds))
-    if groups is None:
-        splitter = KFold if strata is None else StratifiedKFold
-    else:
-        splitter = GroupKFold if strata is None else StratifiedGroupKFold
-        n_folds = min(n_folds, len(np.unique(groups)))
-        if n_folds < 2:
-            raise ValueError("groups holds one group, and folds need at least two.")
-    shuffled = splitter(int(n_folds), shuffle=True, random_state=random_state)
-    return shuffled.split(target.labels, strata, groups)
+        n_folds = int(counts.min(where=counts > 1, initial=n_folds))
+    splitter = KFold if strata is None else StratifiedKFold
+    shuffled = splitter(n_folds, shuffle=True, random_state=random_state)
+    return shuffled.split(target.labels, strata)
+
+
+def _split_clusters(
+    n_folds: int, target: Target, clusters: Array, random_state: Any
+) -> Any:
+    """Deal the clusters out in turn, those that hold the rarest class first.
+
+    StratifiedGroupKFold would take longer than the fit, with a loop over the clusters.
+    """
+    n_clusters = int(clusters.max()) + 1
+    if n_clusters < 2:
+        raise ValueError("groups holds one group, and folds need at least two.")
+    order = check_random_state(random_state).permutation(n_clusters)
+    if (codes := target.codes) is not None:
+        rarity = np.bincount(codes).argsort(kind="stable").argsort()
+        rarest = np.full(n_clusters, len(rarity))
+        np.minimum.at(rarest, clusters, rarity[codes])
+        order = order[rarest[order].argsort(kind="stable")]
+    return PredefinedSplit(order.argsort()[clusters] % n_folds).split()

@@ -32,6 +32,7 @@ class TrainingSet:
     random_state: Any
     weights: Array | None = None  # that add up to the number of observations
     names: Array | None = None
+    is_counted: bool = False  # whether the weights are frequencies, or else precisions
     _repeats: list[list[Fold]] = field(default_factory=list, init=False)
 
     @property
@@ -68,24 +69,48 @@ class TrainingSet:
 
     @cached_property
     def copies(self) -> Array | None:
-        """A label for each row, shared by equal rows of wide data; or None."""
-        return find_copies(self.X)
+        """A label for each row, shared by copies; or None."""
+        counts = self.weights if self.is_counted else None
+        classes = None if self.weights is None else self.target.codes
+        return find_copies(self.X, counts, classes)
 
     @cached_property
     def clusters(self) -> Array | None:
         """A label for each row, shared within a group or among copies; or None."""
         labels = merge_labels(self.groups, self.copies)
-        is_informative = labels is not None and 0 < labels.max() < len(labels) - 1
-        return labels if is_informative else None
+        if labels is None or self.copies is not None:
+            return labels
+        return labels if 0 < labels.max() < len(labels) - 1 else None
+
+    @property
+    def shuffles(self) -> bool:
+        """Whether the folds are ours to draw, and not those of the user's splitter."""
+        return self.cv is None or isinstance(self.cv, Integral)
 
     def folds(self, n_repeats: int = 1) -> list[Fold]:
         """Return the inner folds. Only a number of folds is repeated."""
-        if not (self.cv is None or isinstance(self.cv, Integral)):
-            n_repeats = 1
+        n_repeats = n_repeats if self.shuffles else 1
         rows = self.X, self.target, self.groups, self.copies
         while len(self._repeats) < n_repeats:
             self._repeats.append(make_folds(self.cv, *rows, self._random))
         return [fold for folds in self._repeats[:n_repeats] for fold in folds]
+
+    def fair_folds(self, n_repeats: int = 1) -> list[Fold]:
+        """Return them without held-out rows of a class that their fold never saw.
+
+        No model can get those right, and their log-loss would favour the emptiest.
+        """
+        folds, codes = self.folds(n_repeats), self.target.codes
+        if codes is None:
+            return folds
+        fair = []
+        for fold in folds:
+            test = fold.test[np.isin(codes[fold.test], codes[fold.train])]
+            if len(test):  # an unchanged fold keeps its identity, and so its path
+                fair.append(
+                    fold if len(test) == len(fold.test) else Fold(fold.train, test)
+                )
+        return fair or folds
 
     @cached_property
     def _random(self) -> Any:

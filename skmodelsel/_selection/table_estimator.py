@@ -47,4 +47,13 @@ class TableEstimator(Estimator):
             groups = None if groups is None else groups[rows]
         target = self._read_target(y, lambda: X)
         names = getattr(self, "feature_names_in_", None)
-        return TrainingSet(X, target, groups, cv, self.random_state, weights, names)
+        return TrainingSet(
+            X,
+            target,
+            groups,
+            cv,
+            self.random_state,
+            weights,
+            names,
+            weight_type == "frequency",
+        )
