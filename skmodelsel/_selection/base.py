@@ -7,6 +7,7 @@ import numpy as np
 
 from skmodelsel._criteria.catalogue import CRITERIA
 from skmodelsel._criteria.choice import Choice
+from skmodelsel._criteria.serial import warn_if_serial
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.training import TrainingSet
@@ -66,6 +67,7 @@ class PathEstimator(TableEstimator):
         settings = self._settings()
         study = self._study(self._read_data(X, y, groups, sample_weight))
         choice = CRITERIA[self.criterion](study, settings)
+        warn_if_serial(study, choice.position)
 
         self.support_ = np.zeros(study.data.X.shape[1], dtype=np.bool_)
         self.support_[choice.model.features] = True

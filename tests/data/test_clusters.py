@@ -1,12 +1,22 @@
 """Copied rows and groups, under every criterion."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from scipy.special import expit
 from sklearn.model_selection import KFold
 
-from skmodelsel import LassoPathRegressor, LassoPathSelector, compare_criteria
+from skmodelsel import (
+    LassoPathClassifier,
+    LassoPathRegressor,
+    LassoPathSelector,
+    compare_criteria,
+)
+from skmodelsel._data.clusters import find_copies
 from tests.samples import linear
 from tests.selection.test_selector import every_criterion
 
@@ -27,8 +37,9 @@ def test_some_rows_entered_twice(criterion, cv, p, noise):
 
 @INFORMATION
 @pytest.mark.parametrize("is_discrete", [False, True])
-def test_every_row_five_times_changes_nothing(criterion, is_discrete):
-    X, y = linear(30, 70)
+@pytest.mark.parametrize("p", [15, 70])
+def test_every_row_five_times_changes_nothing(criterion, p, is_discrete):
+    X, y = linear(30, p)
     X, folds = X > 0 if is_discrete else X, list(KFold().split(X))
     once = LassoPathRegressor(criterion, cv=folds).fit(X, y)
     folds = [[np.isin(np.arange(150) % 30, rows) for rows in fold] for fold in folds]
@@ -45,7 +56,9 @@ def test_repeated_measurements_of_noise(criterion, p):
     X = rng.normal(size=(50, p))[groups] + 0.05 * rng.normal(size=(300, p))
     y = rng.normal(size=50)[groups] + 0.05 * rng.normal(size=300)
     model = LassoPathRegressor(criterion)
-    assert 2 * model.fit(X, y, groups=groups).n_features_ < model.fit(X, y).n_features_
+    with pytest.warns(UserWarning, match="pass groups"):
+        misled = model.fit(X, y).n_features_
+    assert 2 * model.fit(X, y, groups=groups).n_features_ < misled
 
 
 @INFORMATION
@@ -75,3 +88,46 @@ def test_copies_in_different_groups_stay_in_one_fold():
     selector = LassoPathSelector("min", min_features=10)
     assert selector.fit(X, y, groups=np.arange(120)).results_["risk"].min() > 0.2
     assert compare_criteria(X, y)["score"].mean() < 0.75
+
+
+def tables():
+    rng = np.random.default_rng(0)
+    normal, sites = rng.normal(size=(300, 40)), np.arange(300) % 10
+    yield normal, 0
+    yield normal[np.arange(300) % 100, :2], 100
+    yield normal[np.r_[:299, 0]], 299
+    yield normal[np.arange(300) % 100] > 0, 100
+    yield normal[sites], 10  # more columns than rows in each: ten patients
+    yield normal[:, :6] > 0, 0
+    yield normal[:, :3].round(), 0
+    yield np.c_[np.eye(10)[sites], normal[sites, :3]], 0  # ten sites
+    yield np.vander(sites % 5, 4), 0
+    yield normal * (normal[:, :1] > 0), 0  # half the rows are blank
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csc_array])
+@pytest.mark.parametrize(("X", "n_distinct"), [*tables()])
+def test_which_equal_rows_are_copies(X, n_distinct, store):
+    copies = find_copies(store(1.0 * X))
+    assert (0 if copies is None else len(set(copies))) == n_distinct
+    if n_distinct:
+        assert_array_equal(X[np.unique(copies, return_index=True)[1]][copies], X)
+
+
+@pytest.mark.parametrize("weight_type", ["precision", "frequency"])
+@pytest.mark.parametrize("is_factorial", [False, True])
+def test_successes_and_failures_as_weighted_rows(is_factorial, weight_type):
+    rng = np.random.default_rng(0)
+    X = (
+        np.array([*product([-1, 1], repeat=5)])
+        if is_factorial
+        else rng.normal(size=(32, 5))
+    )
+    effects = [1, -0.6, 0.3, 0, 0]
+    successes = rng.binomial(200, expit(X @ effects - 1))
+    model = LassoPathClassifier(weight_type=weight_type).fit(
+        np.vstack([X, X]),
+        np.repeat([1, 0], 32),
+        sample_weight=np.r_[successes, 200 - successes],
+    )
+    assert_allclose(model.coef_[0], effects, atol=0.12)

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn import config_context
 from sklearn.linear_model import RidgeClassifier
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, log_loss
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -17,7 +17,9 @@ from sklearn.model_selection import (
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from skmodelsel import LassoPathSelector
+from skmodelsel import LassoPathClassifier, LassoPathSelector
+from skmodelsel._data.folds import make_folds
+from skmodelsel._data.target import read_target
 from tests.samples import classes
 
 
@@ -37,7 +39,8 @@ def least_risk(selector):
 def test_groups_stop_the_leak(cv, target_type):
     X, y, groups = patients()
     selector = LassoPathSelector("min", target_type=target_type)
-    assert least_risk(selector.fit(X, y)) < 0.02
+    with pytest.warns(UserWarning, match="pass groups"):
+        assert least_risk(selector.fit(X, y)) < 0.02
     assert (
         least_risk(
             selector.set_params(cv=cv).fit(X, y, groups=groups.astype(str).tolist())
@@ -119,3 +122,20 @@ def test_groups_are_routed_to_an_inner_search():
 def test_missing_groups(labels):
     with pytest.raises(ValueError, match="groups has missing values"):
         LassoPathSelector("cv").fit(*classes(), groups=pd.Series(labels * 20))
+
+
+def test_groups_with_a_rare_class_are_spread_over_the_folds():
+    groups = np.arange(400) // 4
+    target = read_target(np.arange(400) % 80 == 0, "classes")
+    for seed in range(5):
+        folds = make_folds(5, None, target, groups, None, seed)
+        assert [target.labels[fold.test].sum() for fold in folds] == [1] * 5
+        assert [len(set(groups[fold.test])) for fold in folds] == [20] * 5
+
+
+def test_a_class_that_one_group_alone_has():
+    rng, y = np.random.default_rng(0), np.arange(1180) % 3
+    X = rng.normal(size=(1180, 10)) + 3 * np.eye(10)[y]
+    groups = np.where(y[:180] == 2, 0, 1 + np.arange(180) // 30)
+    model = LassoPathClassifier().fit(X[:180], y[:180], groups=groups)
+    assert log_loss(y[180:], model.predict_proba(X[180:])) < 0.13
