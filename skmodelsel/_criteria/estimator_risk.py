@@ -6,13 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import get_config
-from sklearn.base import clone, is_classifier
-from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
-from sklearn.utils.metadata_routing import get_routing_for_object
-from sklearn.utils.validation import has_fit_parameter
 
+from skmodelsel._criteria.metadata import fit_clone
 from skmodelsel._criteria.scoring import Scoring
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.folds import Fold
@@ -28,31 +24,6 @@ def neighbors_for(target: Target, n_neighbors: int) -> Any:
     """Return scikit-learn's nearest-neighbour estimator for this kind of target."""
     kind = KNeighborsRegressor if target.codes is None else KNeighborsClassifier
     return kind(n_neighbors=n_neighbors)
-
-
-def routed(estimator: Any, **metadata: Array | None) -> dict[str, Any]:
-    """Return the metadata that an estimator's `fit` asks for, if routing is on."""
-    if not get_config()["enable_metadata_routing"]:
-        return {}
-    given = [name for name, values in metadata.items() if values is not None]
-    wanted = get_routing_for_object(estimator).consumes("fit", given)
-    return {name: metadata[name] for name in wanted}
-
-
-def fit_clone(
-    estimator: Any,
-    X: Array,
-    y: Array,
-    groups: Array | None,
-    weights: Array | None = None,
-) -> Any:
-    """Fit a copy of an estimator, or a constant if there is no column to fit."""
-    if not X.shape[1]:
-        estimator = DummyClassifier() if is_classifier(estimator) else DummyRegressor()
-    options = routed(estimator, groups=groups, sample_weight=weights)
-    if weights is not None and has_fit_parameter(estimator, "sample_weight"):
-        options["sample_weight"] = weights
-    return clone(estimator).fit(X, y, **options)
 
 
 @dataclass(frozen=True)

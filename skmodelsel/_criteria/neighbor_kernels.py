@@ -24,17 +24,21 @@ class Scratch(NamedTuple):
     nearest: Array  # the k nearest rows, in order
     near: Array  # rows that may be among them or tie with the last
     votes: Array  # one per class; empty for a continuous target
-    electorates: Array  # what each class's votes are divided by
+    weights: Array  # of the training rows' votes
+    class_totals: Array  # what each class's votes are divided by
 
     @classmethod
-    def allocate(cls, n_train: int, n_neighbors: int, electorates: Array) -> "Scratch":
+    def allocate(
+        cls, weights: Array, n_neighbors: int, class_totals: Array
+    ) -> "Scratch":
         """Return working memory of the right sizes."""
         return cls(
-            np.empty(n_train),
+            np.empty(len(weights)),
             np.arange(n_neighbors, dtype=np.uint64),
-            np.empty(n_train, dtype=np.uint64),
-            np.empty(len(electorates)),
-            np.maximum(electorates, 1.0),
+            np.empty(len(weights), dtype=np.uint64),
+            np.empty(len(class_totals)),
+            weights,
+            np.maximum(class_totals, 1e-300),
         )
 
 
@@ -153,20 +157,21 @@ def _loss(
 
     for label in range(len(votes)):
         votes[label] = 0.0
-    total = 0.0
+    total = mass = 0.0
     for index in range(n_near):
         gap = distances[near[index]] - radius
-        # Whole numbers, which add up to k * n_tied, so that equal votes are equal.
-        weight = n_tied * (gap < -slack) + (k - n_sure) * (abs(gap) <= slack)
+        # Whole numbers, unless rows have weights, so that equal votes are equal.
+        share = n_tied * (gap < -slack) + (k - n_sure) * (abs(gap) <= slack)
+        weight = share * scratch.weights[near[index]]
         if len(votes):
             votes[int(outcomes[near[index]])] += weight
         else:
-            total += weight * outcomes[near[index]]
+            total, mass = total + weight * outcomes[near[index]], mass + weight
     if not len(votes):
-        return (total / (k * n_tied) - truth) ** 2
+        return (total / mass - truth) ** 2
 
     for label in range(len(votes)):
-        votes[label] /= scratch.electorates[label]
+        votes[label] /= scratch.class_totals[label]
     n_winners = 0
     for count in votes:
         if count > votes[int(truth)]:

@@ -88,14 +88,17 @@ class NeighborRisk:
         magnitudes = np.abs(columns).max(axis=1)
         known = columns.take(train, axis=1)
         response, codes = self.data.target.responses[0], self.data.target.codes
+        vote_weights = self.data.weights_of(train)
         if codes is None:
             outcomes = (response - response.mean()) / self.data.variance**0.5
-            electorates = np.empty(0)
+            class_totals = np.empty(0)
         else:
-            outcomes, electorates = codes.astype(np.float64), np.ones(codes.max() + 1)
+            outcomes, class_totals = codes.astype(np.float64), np.ones(codes.max() + 1)
             if self.balances_votes:
-                electorates[:] = np.bincount(codes[train], minlength=len(electorates))
-        scratch = Scratch.allocate(len(train), self.n_neighbors, electorates)
+                class_totals[:] = np.bincount(
+                    codes[train], vote_weights, len(class_totals)
+                )
+        scratch = Scratch.allocate(vote_weights, self.n_neighbors, class_totals)
 
         steps, changed = np.diff(masks, axis=0, prepend=False).nonzero()
         bounds = steps.searchsorted(np.arange(len(masks) + 1))

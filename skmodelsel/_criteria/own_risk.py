@@ -12,6 +12,7 @@ from skmodelsel._data.folds import Fold
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.wild import both_ways
 from skmodelsel._paths.interface import Path
+from skmodelsel._paths.linear import as_predictor
 from skmodelsel._types import Array
 
 
@@ -49,9 +50,9 @@ class OwnRisk:
         _, *clipped = both_ways(columns[rows], columns[fold.train])
         X = data.X[rows]
         versions = [X, *(with_columns(X, features, each) for each in clipped)]
-        return np.array(
-            [
-                min(self.scoring.risk(model, X, data, rows) for X in versions)
-                for model in map(path.model, positions)
-            ]
-        )
+        models = (as_predictor(path.model(each), data.target) for each in positions)
+        risks = [
+            [self.scoring.risk(m, X, data, rows) for X in versions] for m in models
+        ]
+        least: Array = np.min(risks, axis=1)
+        return least

@@ -7,10 +7,11 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from skmodelsel._criteria.estimator_risk import EstimatorRisk, neighbors_for
+from skmodelsel._criteria.metadata import warn_if_unweighted
 from skmodelsel._criteria.neighbor_risk import NeighborRisk
 from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.ridge_risk import RidgeRisk, is_plain_ridge
-from skmodelsel._criteria.scoring import Scoring, class_balancer, scorer_name
+from skmodelsel._criteria.scoring import scorer_name, scoring_for
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.folds import Fold
@@ -56,10 +57,8 @@ def risk_for(study: Study, settings: Settings) -> Risk:
         and np.bincount(codes, data.weights).max()
         > DOMINANT_SHARE * data.n_observations
     )
-    balance = None
-    if codes is not None and (is_dominated or name == "balanced_accuracy"):
-        balance = class_balancer(data, codes)
-    scoring = Scoring(settings.scoring, balance, by_rank=is_dominated)
+    scoring = scoring_for(data, settings.scoring, by_rank=is_dominated)
+    balance = scoring.balance
 
     if estimator is None and settings.predicts:
         return OwnRisk(data, scoring, study.builder.is_least_squares)
@@ -68,6 +67,7 @@ def risk_for(study: Study, settings: Settings) -> Risk:
         return NeighborRisk(data, int(settings.n_neighbors), balance, is_dominated)
     if estimator is None:
         estimator = neighbors_for(data.target, settings.n_neighbors)
+    warn_if_unweighted(estimator, data.weights)
     is_plain = settings.scoring is None and balance is None and data.weights is None
     kind = RidgeRisk if is_plain and is_plain_ridge(estimator) else EstimatorRisk
     return kind(data, estimator, scoring)

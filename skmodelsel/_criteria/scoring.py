@@ -6,7 +6,6 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 from sklearn import config_context
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.metrics import check_scoring, get_scorer, get_scorer_names
@@ -33,7 +32,9 @@ def scorer_name(scorer: Any) -> str | None:
     """Return scikit-learn's name for a scorer, if it has one."""
     if scorer is None or isinstance(scorer, str):
         return scorer
-    return _names_by_repr().get(repr(scorer))
+    name = _names_by_repr().get(repr(scorer))
+    # The repr shows only the name of a metric, which one of the user's may share.
+    return name if name and vars(scorer) == vars(get_scorer(name)) else None
 
 
 @cache
@@ -52,11 +53,14 @@ class Scoring:
     def risk(self, model: Any, X: Any, data: TrainingSet, rows: Array) -> float:
         """Return a fitted model's risk on X, which holds those rows of the data."""
         y, weights = data.target.labels[rows], data.weights_or_none(rows)
-        if self.by_rank and (area := _mean_roc_area(model, X, y)) is not None:
+        if (
+            self.by_rank
+            and (area := _mean_roc_area(model, X, y, data.weights_of(rows))) is not None
+        ):
             return 1 - area
         if self.balance:
             return float(self.balance(rows) @ (model.predict(X) != y))
-        score = _score(model, self.scorer, X, y, weights)
+        score = weighted_score(model, self.scorer, X, y, weights)
         if not np.isfinite(score):
             raise ValueError(
                 f"scoring={self.scorer!r} gave {score} on {len(y)} held-out row(s). Use"
@@ -72,7 +76,18 @@ class Scoring:
         return bool(self.balance) or _is_at_most_one(self.scorer, estimator)
 
 
-def _score(model: Any, scorer: Any, X: Any, y: Array, weights: Array | None) -> float:
+def scoring_for(data: TrainingSet, scorer: Any, by_rank: bool = False) -> Scoring:
+    """Return a scorer's risk, or by rank, one that takes rare classes seriously."""
+    codes = data.target.codes
+    if codes is None or not (by_rank or scorer_name(scorer) == "balanced_accuracy"):
+        return Scoring(scorer)
+    return Scoring(scorer, _class_balancer(data, codes), by_rank)
+
+
+def weighted_score(
+    model: Any, scorer: Any, X: Any, y: Array, weights: Array | None
+) -> float:
+    """Return a fitted model's score, by a scorer or else by its own method."""
     if scorer is None and getattr(type(model), "score", None) is ClassifierMixin.score:
         return float(np.average(model.predict(X) == y, weights=weights))  # far quicker
     # Weights belong to the rows here, whatever a scorer has asked of the router.
@@ -99,7 +114,7 @@ def _is_at_most_one(scorer: Any, estimator: Any) -> bool:
     return isinstance(estimator, ClassifierMixin | RegressorMixin)
 
 
-def _mean_roc_area(model: Any, X: Array, y: Array) -> float | None:
+def _mean_roc_area(model: Any, X: Array, y: Array, weights: Array) -> float | None:
     """Return the mean area of each class against the rest, if there is one."""
     method = getattr(model, "decision_function", getattr(model, "predict_proba", None))
     if method is None or len(np.unique(y)) < 2:
@@ -107,15 +122,25 @@ def _mean_roc_area(model: Any, X: Array, y: Array) -> float | None:
     scores = method(X)
     if scores.ndim == 1:
         scores = np.column_stack([-scores, scores])
-    is_member = y[:, None] == model.classes_
-    counts = is_member.sum(axis=0)
-    ranks = (rankdata(scores, axis=0) * is_member).sum(axis=0)
-    wins = ranks - counts * (counts + 1) / 2
-    pairs = counts * (len(y) - counts)
-    return float(np.mean(wins[pairs > 0] / pairs[pairs > 0])) if pairs.any() else None
+    areas = [
+        _roc_area(own, y == label, weights)
+        for own, label in zip(scores.T, model.classes_, strict=True)
+        if label in y
+    ]
+    return float(np.mean(areas)) if areas else None
 
 
-def class_balancer(data: TrainingSet, codes: Array) -> Balancer:
+def _roc_area(scores: Array, is_member: Array, weights: Array) -> float:
+    """Return what `roc_auc_score` would, whose checks cost far more than a model."""
+    places = np.unique(scores, return_inverse=True)[1]
+    inside, outside = (
+        np.bincount(places, weights * m) for m in (is_member, ~is_member)
+    )
+    beaten = outside.cumsum() - outside / 2
+    return float(inside @ beaten / (inside.sum() * outside.sum()))
+
+
+def _class_balancer(data: TrainingSet, codes: Array) -> Balancer:
     """Return the balancer for the data's folds.
 
     If any fold lacks a class, as when one patient is left out at a time, classes are

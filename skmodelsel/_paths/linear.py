@@ -7,8 +7,11 @@ from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from skmodelsel._data.design import dense_part
+from skmodelsel._data.target import Target
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._types import Array
+
+LEAST_SHARE = 0.01  # a straight line passes zero, where a log-loss would be infinite
 
 
 @dataclass(eq=False, repr=False)
@@ -71,7 +74,7 @@ class LogisticModel(ClassifierMixin, _Model):
 
     def predict(self, X: Any) -> Array:
         """Return the likeliest class."""
-        labels: Array = self.classes_[self.predict_proba(X).argmax(axis=1)]
+        labels: Array = self.classes_[self._class_scores(X).argmax(axis=1)]
         return labels
 
     def residuals(self, data: TrainingSet, rows: Array) -> Array:
@@ -81,4 +84,26 @@ class LogisticModel(ClassifierMixin, _Model):
         return residuals
 
 
+class IndicatorModel(LogisticModel):
+    """Least-squares fits to classes that are coded -1 and +1, as a classifier."""
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return each class's fitted share, kept from zero and one."""
+        scores = self.outputs(X)
+        scores = scores * [-1, 1] if len(self.coef) == 1 else scores
+        shares: Array = (1 + scores).clip(LEAST_SHARE)
+        shares /= shares.sum(axis=1, keepdims=True)
+        return shares
+
+
 Model: TypeAlias = LinearModel | LogisticModel
+
+
+def as_predictor(model: Model, target: Target) -> Model:
+    """Return a model that predicts the target's labels, with its classes sorted."""
+    if target.codes is None or isinstance(model, LogisticModel):
+        return model
+    order = target.classes.argsort()
+    rows = order if len(order) > 2 else slice(None)
+    coef, intercept = model.coef[rows], model.intercept[rows]
+    return IndicatorModel(model.features, coef, intercept, target.classes[order])

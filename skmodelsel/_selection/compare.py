@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.metrics import check_scoring
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import indexable
 
 from skmodelsel._criteria.catalogue import CRITERIA
-from skmodelsel._criteria.estimator_risk import fit_clone, neighbors_for, routed
-from skmodelsel._criteria.scoring import check_model
+from skmodelsel._criteria.estimator_risk import neighbors_for
+from skmodelsel._criteria.metadata import fit_clone, fit_options, warn_if_unweighted
+from skmodelsel._criteria.scoring import check_model, weighted_score
 from skmodelsel._data.clusters import find_copies
 from skmodelsel._data.design import canonical
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import check_index, read_matrix, unmasked
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, check_rows
+from skmodelsel._data.weights import check_weights
 from skmodelsel._selection.base import PathEstimator
 from skmodelsel._selection.rows import take_rows
 from skmodelsel._selection.selector import LassoPathSelector
@@ -39,6 +40,7 @@ def compare_criteria(
     scoring: Any = None,
     cv: Any = 5,
     groups: Any = None,
+    sample_weight: Any = None,
     n_jobs: int | None = None,
     random_state: Any = 0,
     verbose: int = 0,
@@ -74,6 +76,8 @@ def compare_criteria(
         The outer folds. An integer works as in the selector.
     groups : array-like of shape (n_samples,), default=None
         Rows that share a label stay together in the outer and the inner folds.
+    sample_weight : array-like of shape (n_samples,), default=None
+        Each row's weight, in the selector, the final model and the score.
     n_jobs : int, default=None
         Workers for the outer folds.
     random_state : int, RandomState or None, default=0
@@ -99,9 +103,11 @@ def compare_criteria(
     for criterion in criteria or [""]:
         check_option(criterion, "Each of criteria", sorted(CRITERIA))
     selector = LassoPathSelector() if selector is None else selector
-    check_index(X, y=y, groups=groups)
+    check_index(X, y=y, groups=groups, sample_weight=sample_weight)
     groups = check_rows(unmasked(X, "X"), y, groups)
+    weights = None if sample_weight is None else check_weights(sample_weight, len(y))
     check_model(estimator, scoring)
+    warn_if_unweighted(estimator, weights)
     if isinstance(selector.cv, Iterable):
         raise ValueError(
             "The selector's cv must be a number or a splitter, since its rows change"
@@ -111,7 +117,9 @@ def compare_criteria(
 
     @cache
     def features() -> Array:
-        return _checked(_fit_transform(clone(transformer, safe=False), X, y, groups))
+        return _checked(
+            _fit_transform(clone(transformer, safe=False), X, y, groups, weights)
+        )
 
     # The final estimator tells, as MIN's would, whether whole numbers are classes.
     reader = clone(selector)
@@ -124,7 +132,7 @@ def compare_criteria(
     copies = find_copies(features()) if transformer is None else _copies(X)
     comparison = _Comparison(criteria, transformer, selector, estimator, scoring)
     tasks = [
-        partial(comparison.score_fold, X, target, groups, fold)
+        partial(comparison.score_fold, X, target, groups, weights, fold)
         for fold in make_folds(cv, X, target, groups, copies, random_state)
     ]
     by_fold = Runner(n_jobs, verbose).run(tasks, "outer folds")
@@ -147,22 +155,31 @@ class _Comparison:
     scoring: Any
 
     def score_fold(
-        self, X: Any, target: Target, groups: Array | None, fold: Fold
+        self,
+        X: Any,
+        target: Target,
+        groups: Array | None,
+        weights: Array | None,
+        fold: Fold,
     ) -> dict[str, dict[str, float]]:
         """Return each criterion's score, and where its model lies on the path."""
         transformer, selector = clone((self.transformer, self.selector), safe=False)
         y_known, y_unseen = target.labels[fold.train], target.labels[fold.test]
         groups = None if groups is None else groups[fold.train]
-        known = _fit_transform(transformer, take_rows(X, fold.train), y_known, groups)
+        scored = None if weights is None else weights[fold.test]
+        weights = None if weights is None else weights[fold.train]
+        known = _fit_transform(
+            transformer, take_rows(X, fold.train), y_known, groups, weights
+        )
         unseen = take_rows(X, fold.test)
         if hasattr(selector, "target_type"):  # which a fold alone might read otherwise
             selector.target_type = target.kind
-        data = selector._read_data(known, y_known, groups, None)
+        data = selector._read_data(known, y_known, groups, weights)
         if transformer is not None:
             unseen = transformer.transform(unseen)
             if hasattr(getattr(selector, "penalty_factors", None), "keys"):
                 data = replace(data, names=transformer.get_feature_names_out())
-        known, unseen, study = data.X, _checked(unseen), selector._study(data)
+        unseen, study = _checked(unseen), selector._study(data)
         settings = selector._settings()
         if self.estimator is None:
             settings = replace(settings, predicts=True)
@@ -173,19 +190,27 @@ class _Comparison:
             if self.estimator is not None:
                 columns = unseen[:, model.features]
                 model = fit_clone(
-                    self.estimator, known[:, model.features], y_known, groups
+                    self.estimator,
+                    data.X[:, model.features],
+                    data.target.labels,
+                    data.groups,
+                    data.weights,
                 )
-            score = check_scoring(model, self.scoring)(model, columns, y_unseen)
-            results[name] = {"score": float(score), **choice.place}
+            score = weighted_score(model, self.scoring, columns, y_unseen, scored)
+            results[name] = {"score": score, **choice.place}
         return results
 
 
-def _fit_transform(transformer: Any, X: Any, y: Any, groups: Array | None) -> Any:
+def _fit_transform(
+    transformer: Any, X: Any, y: Any, groups: Array | None, weights: Array | None
+) -> Any:
     """Fit the transformer, if there is one, and return its features."""
     if transformer is None:
         return X
     steps = make_pipeline(transformer)
-    return steps.fit_transform(X, y, **routed(steps, groups=groups))
+    return steps.fit_transform(
+        X, y, **fit_options(steps, groups=groups, sample_weight=weights)
+    )
 
 
 def _checked(X: Any) -> Array:

@@ -13,6 +13,7 @@ from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.inputs import numeric
 from skmodelsel._data.target import Target, read_target
 from skmodelsel._estimator import fitting
+from skmodelsel._paths.linear import as_predictor
 from skmodelsel._selection.base import PathEstimator
 from skmodelsel._selection.table_estimator import TableEstimator
 from skmodelsel._types import Array
@@ -79,12 +80,9 @@ class PathSelector(Selector, PathEstimator):
         with fitting(self):
             choice, study = self._fit(X, y, groups, sample_weight)
         target = study.data.target
-        self.target_type_, self.classes_ = target.kind, None
-        self.weights_ = choice.model.coef[:, choice.model.features.argsort()]
-        if target.codes is not None:
-            self.classes_, first_rows = np.unique(target.labels, return_index=True)
-            if len(self.classes_) > 2:
-                self.weights_ = self.weights_[target.codes[first_rows]]
+        model = as_predictor(choice.model, target)
+        self.target_type_, self.classes_ = target.kind, getattr(model, "classes_", None)
+        self.weights_ = model.coef[:, model.features.argsort()]
         return self
 
     def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:

@@ -4,8 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
-from sklearn.linear_model import LinearRegression, lars_path
-from sklearn.model_selection import KFold, LeaveOneOut, PredefinedSplit, RepeatedKFold
+from sklearn.linear_model import LassoLars, LinearRegression, RidgeClassifier, lars_path
+from sklearn.model_selection import (
+    KFold,
+    LeaveOneOut,
+    PredefinedSplit,
+    RepeatedKFold,
+    cross_val_score,
+)
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from skmodelsel import ForwardSelector, LassoPathRegressor, LassoPathSelector
@@ -152,3 +159,29 @@ def test_a_wild_row_counts_with_its_lesser_error(model, wild, store):
     edge = X[2:, 0].max() * (wild > 0)
     errors = (plain.predict([[edge, *X[0, 1:]], X[1]]) - y[:2]) ** 2
     assert results["risk"][-1] == pytest.approx(errors.mean())
+
+
+@pytest.mark.parametrize("criterion", ["cv", "cv_1se"])
+def test_a_scorer_rates_the_knots(criterion):
+    X, y = linear(120, 9, noise=3)
+    options = {"scoring": "neg_median_absolute_error", "cv": KFold(3)}
+    model = LassoPathRegressor(criterion, **options).fit(X, y)
+    lassos = [
+        make_pipeline(StandardScaler(), LassoLars(a)) for a in model.results_["alpha"]
+    ]
+    risks = -np.array([cross_val_score(each, X, y, **options) for each in lassos])
+    assert_allclose(model.results_["risk"], risks.mean(axis=1))
+    best = risks[risks.mean(axis=1).argmin()]
+    limit = best.mean() + (criterion == "cv_1se") * best.std(ddof=1) / 3**0.5
+    assert model.best_index_ == (risks.mean(axis=1) <= limit).argmax()
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("scoring", ["accuracy", "roc_auc_ovr", "neg_log_loss"])
+def test_a_selector_is_scored_as_a_classifier(scoring, n_classes):
+    X, y = classes(120, 6, n_classes)
+    y = np.array(["c", "a", "b"])[y]
+    risk = ForwardSelector(scoring=scoring, cv=KFold(3)).fit(X, y).results_["risk"]
+    plain = cross_val_score(RidgeClassifier(1e-9), X, y, cv=KFold(3)).mean()
+    assert risk.min() < risk[0]
+    assert scoring != "accuracy" or risk[-1] == pytest.approx(1 - plain)

@@ -383,3 +383,11 @@ def test_closed_forms_equal_refitting(estimator, n_classes, p):
         for each in (estimator, make_pipeline(estimator))
     )
     assert_allclose(quick.results_["risk"], refitted.results_["risk"], atol=1e-9)
+
+
+def test_a_metric_of_ones_own_may_have_a_familiar_name():
+    def accuracy_score(y, predicted):
+        return 0.25
+
+    selector = LassoPathSelector("min", scoring=make_scorer(accuracy_score))
+    assert_allclose(selector.fit(*classes(p=4)).results_["risk"], 0.75)

@@ -107,3 +107,10 @@ def test_a_search_in_rounds_is_orthogonal_least_squares(shape):
         assert column == np.argmax((y @ X) ** 2 / np.maximum(squares, 1e-6))
         X = X - np.outer(X[:, column], X[:, column] @ X) / squares[column]
     assert len(order) > 120
+
+
+def test_each_class_pays_for_a_feature():
+    X, y = classes(60, 8, n_classes=3)
+    results = ForwardSelector("aic", noise_variance=1).fit(X, y).results_
+    price = results["criterion"] - results["rss"] - 180 * np.log(2 * np.pi)
+    assert_allclose(price, 2 * 3 * results["n_features"])

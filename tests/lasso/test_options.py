@@ -172,7 +172,11 @@ def test_weights_and_groups_are_routed():
     X, y = linear(p=8)
     weights, groups = np.linspace(0.1, 3, 60), np.arange(60) // 3
     with config_context(enable_metadata_routing=True):
-        model = sms.LassoPathRegressor("min", estimator=Ridge(), cv=GroupKFold(2))
+        model = sms.LassoPathRegressor(
+            "min",
+            estimator=Ridge().set_fit_request(sample_weight=True),
+            cv=GroupKFold(2),
+        )
         model.set_fit_request(sample_weight=True).set_score_request(sample_weight=True)
         search = GridSearchCV(model, {}, cv=GroupKFold(2), error_score="raise")
         search.fit(X, y, groups=groups, sample_weight=weights)
@@ -237,3 +241,13 @@ def test_unpenalised_flags_that_a_fold_lacks(criterion, kind, store):
     model = kind(criterion, penalty_factors=[0] * 3 + [1] * 7).fit(store(X), y)
     assert model.support_[[0, 1, 2, 5]].all()
     assert model.results_["risk"].min() < 0.6
+
+
+@pytest.mark.parametrize("kind", [*MODELS, sms.LassoPathClassifier])
+def test_a_sparse_cell_that_is_stored_in_parts(kind):
+    X, y = classes(p=6)
+    X = np.where(X > 0.5, X, 0)
+    whole = sparse.csc_array(X)
+    parts = whole.data.repeat(2) / 2, whole.indices.repeat(2), 2 * whole.indptr
+    found, expected = (kind().fit(Z, y) for Z in (sparse.csc_array(parts, X.shape), X))
+    assert_allclose(found.results_["criterion"], expected.results_["criterion"], 1e-3)
