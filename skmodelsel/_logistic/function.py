@@ -109,6 +109,7 @@ def logistic_lasso_path(
     # Centring only moves the intercept, and it uncouples that from the columns.
     design, scaling = centred_design(matrix, None, standardize=False)
     tracer = LogisticTracer(design, members, weights, factors)
+    tracer.warn_if_separated(getattr(X, "columns", None))
     if isinstance(alphas, Integral):
         check_scalar(alphas, "alphas", Integral, min_val=1)
         ratios = np.geomspace(1, least_alpha_ratio(matrix.shape), int(alphas))

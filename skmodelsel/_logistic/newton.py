@@ -36,7 +36,7 @@ def take_step(problem: Problem, work: Work, alpha: float, point: Array) -> None:
     lengths[penalties == 0] = np.inf
     directions = coefs[support] / lengths[:, None]
 
-    hessian = _loss_hessian(X, work, problem.weights)
+    hessian = loss_hessian(X, work.probabilities, work.curvatures, problem.weights)
     across = np.eye(n_scores) - directions[:, :, None] * directions[:, None]
     each = np.arange(len(X))
     hessian[each, :, each] += (penalties / lengths)[:, None, None] * across
@@ -49,18 +49,20 @@ def take_step(problem: Problem, work: Work, alpha: float, point: Array) -> None:
         scores[:] = (coefs[support].T @ X).ravel()
 
 
-def _loss_hessian(X: Array, work: Work, weights: Array) -> Array:
+def loss_hessian(
+    X: Array, probabilities: Array, curvatures: Array, weights: Array
+) -> Array:
     """Return the second derivatives, by column, score, column and score."""
-    n_scores = len(work.curvatures)
+    n_scores = len(curvatures)
     hessian = np.zeros((len(X), n_scores, len(X), n_scores))
     # Several classes trade probability.
     for start in range(0, len(weights) if n_scores > 1 else 0, ROWS_PER_BLOCK):
         rows = slice(start, start + ROWS_PER_BLOCK)
-        parts = work.probabilities[:, rows] * np.sqrt(weights[rows])
+        parts = probabilities[:, rows] * np.sqrt(weights[rows])
         parts = (X[:, None, rows] * parts).reshape(len(X) * n_scores, -1)
         hessian -= (parts @ parts.T).reshape(hessian.shape)
-    for score, curvatures in enumerate(work.curvatures):
-        weighted = X * np.sqrt(curvatures)
+    for score, own in enumerate(curvatures):
+        weighted = X * np.sqrt(own)
         hessian[:, score, :, score] = weighted @ weighted.T
     return hessian
 

@@ -173,6 +173,8 @@ class LogisticBuilder:
             data.target.responses[:, slice(None) if rows is None else rows] > 0
         )
         tracer = LogisticTracer(design, members, data.weights_of(rows), self.factors)
+        if rows is None:
+            tracer.warn_if_separated(data.names)
         alphas = np.zeros(1)
         if tracer.first_alpha:
             top = np.ceil(ALPHAS_PER_DECADE * np.log10(tracer.first_alpha))

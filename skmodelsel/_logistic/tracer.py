@@ -1,6 +1,7 @@
 """Solving a batch of alphas on likely columns, and checking it against all at once."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -8,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from skmodelsel._data.design import Design
 from skmodelsel._logistic.descent import Block, Problem, Work, follow
 from skmodelsel._logistic.newton import price_in_sweeps, take_step
+from skmodelsel._logistic.unpenalised import fit_unpenalised
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 
@@ -36,7 +38,6 @@ class LogisticTracer:
         self, design: Design, members: Array, weights: Array, factors: Array
     ) -> None:
         self._design, self._factors = design, factors
-        self._members = np.ascontiguousarray(members)
         self._weights = weights / weights.sum()
         self._stretch = np.divide(
             1, factors, out=np.zeros(len(factors)), where=factors > 0
@@ -51,19 +52,20 @@ class LogisticTracer:
 
         # The model without penalised columns gives the first alpha.
         self._columns = self.free
-        size = len(members) * (1 + len(self.free) + len(self._weights))
-        self._points = np.zeros((2, size))
+        vectors = self._vectors()
+        start = fit_unpenalised(vectors, members, self._weights)
+        self._members = np.ascontiguousarray(start.members)
+        self._separating = self.free[start.is_separating[1:]]
+        self._points = np.tile(np.append(start.coefs, start.coefs.T @ vectors), (2, 1))
         self._prepared: tuple[Problem, Work] | None = None
-        self._keeps_all, self._tolerance, self._wait = False, 0.0, FIRST_WAIT
-        points, residuals, _ = self._solve(np.zeros(1))
-        self._points[:] = points[0]
-        [self._urgency] = self._gradients(residuals) * self._stretch
+        self._keeps_all, self._wait = False, FIRST_WAIT
+        [self._urgency] = self._gradients(start.residuals[None]) * self._stretch
         top = self._urgency.argmax()
         noise = (
             1e3 * FINEST * design.vectors(np.array([top])).std() * self._stretch[top]
         )
         self.first_alpha = float(self._urgency[top] * (self._urgency[top] > noise))
-        self._tolerance, self._prepared = TOLERANCE * self.first_alpha, None
+        self._tolerance = TOLERANCE * self.first_alpha
 
     @property
     def n_features(self) -> int:
@@ -105,6 +107,19 @@ class LogisticTracer:
             values[rows, features.searchsorted(used)] = coefs[:, places]
         intercepts = np.concatenate([coefs[:, 0] for _, coefs in self._batches])
         return features, values, intercepts
+
+    def warn_if_separated(self, names: Any) -> None:
+        """Name the unpenalised columns whose coefficients would be infinite."""
+        if len(columns := self._separating):
+            listed = (columns if names is None else np.asarray(names)[columns]).tolist()
+            warnings.warn(
+                f"The unpenalised column(s) {listed} rule out a class in some rows, so"
+                " the data cannot say how large their coefficients are. They are kept"
+                " finite, as if half a row of that class were among those. Merge rare"
+                " levels, or give these columns a penalty factor above zero.",
+                UserWarning,
+                stacklevel=3,
+            )
 
     def _coefs(self, points: Array) -> Array:
         """Return the coefficients in some points, by point, column and score."""
@@ -163,9 +178,14 @@ class LogisticTracer:
         solved = slice(2, stuck + 1 if stuck else None)
         return points[solved], residuals[solved], objectives[solved]
 
-    def _prepare(self) -> tuple[Problem, Work]:
+    def _vectors(self) -> Array:
+        """Return the intercept's ones and the working columns, as rows."""
         vectors = np.empty((1 + len(self._columns), len(self._weights)))
         vectors[0], vectors[1:] = 1.0, self._design.vectors(self._columns)
+        return vectors
+
+    def _prepare(self) -> tuple[Problem, Work]:
+        vectors = self._vectors()
         # A gradient is in its column's units, which bound its tolerance.
         sizes = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) / len(self._weights))
         tolerances = (

@@ -205,6 +205,7 @@ def test_weights_and_groups_are_routed():
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The unpenalised column")
 @pytest.mark.parametrize("kind", [sms.LassoPathSelector, sms.LassoPathClassifier])
 def test_errors(kind, options, weights, message):
     with pytest.raises(ValueError, match=message):
@@ -231,6 +232,7 @@ def test_intervals_are_quantiles_of_held_out_residuals():
     assert_allclose(np.ptp(model.predict_interval(X[:1], 0.8)) / 2, np.sort(sizes)[31])
 
 
+@pytest.mark.filterwarnings("ignore:The unpenalised column")
 @pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("kind", [sms.LassoPathRegressor, sms.LassoPathClassifier])
 @pytest.mark.parametrize("criterion", ["cv", "min"])

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +16,7 @@ from sklearn.preprocessing import scale
 
 import skmodelsel as sms
 from skmodelsel._logistic.descent import _decay, _log1p
-from skmodelsel._logistic.newton import _loss_hessian
+from skmodelsel._logistic.newton import loss_hessian
 from tests.samples import classes
 
 
@@ -206,8 +204,7 @@ def test_the_hessian_in_blocks_equals_that_of_statsmodels(monkeypatch):
     X, coefs = rng.normal(size=(90, 4)), rng.normal(size=(2, 4))
     chances = softmax(np.vstack([np.zeros(90), coefs @ X.T]), axis=0)
     curvatures = chances * (1 - chances) / 90
-    work = SimpleNamespace(probabilities=chances, curvatures=curvatures)
-    hessian = _loss_hessian(X.T, work, np.full(90, 1 / 90))
+    hessian = loss_hessian(X.T, chances, curvatures, np.full(90, 1 / 90))
     # statsmodels holds the first class at zero, and orders by class.
     expected = -sm.MNLogit(np.arange(90) % 3, X).hessian(coefs.ravel()) / 90
     assert_allclose(hessian[:, 1:, :, 1:].transpose(1, 0, 3, 2).reshape(8, 8), expected)
