@@ -42,14 +42,14 @@ def estimate_variance(study: Study) -> float:
     return _cross_validated_variance(study)
 
 
-def design_effect(study: Study) -> float:
+def design_effect(study: Study, clusters: Array | None = None) -> float:
     """Return how many clustered rows are worth one independent row (Kish, 1965).
 
     It is the variance of a column's product with the held-out residuals if clusters
-    are the independent units, over that if rows are.
+    are the independent units, over that if rows are. By default they are the data's.
     """
     data = study.data
-    if data.clusters is None:
+    if (clusters := data.clusters if clusters is None else clusters) is None:
         return 1.0
     n_rows, n_columns = data.X.shape
     _, knots, errors = study.once(_errors_at_knots)
@@ -62,7 +62,7 @@ def design_effect(study: Study) -> float:
     )
     columns, _ = centred_copy(sampled, None, True, weights)
     by_cluster = sum(
-        np.square(csr_array((each, (data.clusters, np.arange(n_rows)))) @ columns).sum()
+        np.square(csr_array((each, (clusters, np.arange(n_rows)))) @ columns).sum()
         for each in residuals
     )
     by_row = (

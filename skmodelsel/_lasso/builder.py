@@ -55,7 +55,7 @@ class LassoBuilder:
         runner: Runner,
     ) -> tuple[JointPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
-        progress = progress or self._start(data, rows)
+        progress = progress or self.start(data, rows)
         columns, reduction, responses, targets, parts, tracers = progress
         free = reduction.free if reduction else np.empty(0, dtype=np.int64)
         if extent == Extent() and not tracers:  # each alone: fewer working sets at once
@@ -72,7 +72,7 @@ class LassoBuilder:
             norms = rss = np.empty(0)
             if rows is None:
                 norms = plain.l1_norms
-                rss = per_row * _rss(columns, targets[index], plain, norms)
+                rss = per_row * rss_at_knots(columns, targets[index], plain, norms)
             parts[index] = parts[index].extended(Leg(path, norms, rss))
         is_usable = parts[0].scaling.varies & np.isfinite(self.factors)
         free_rank = len(reduction.basis) if reduction else 0
@@ -80,7 +80,8 @@ class LassoBuilder:
         progress = progress._replace(parts=parts, tracers=tracers)
         return joint, None if is_complete else progress
 
-    def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
+    def start(self, data: TrainingSet, rows: Array | None) -> Progress:
+        """Return the plain lasso problem on some rows, or all."""
         design, scaling = weighted_design(data, rows, self.standardize)
         is_plain = (self.factors == 1).all()
         reduction = None if is_plain else reduce_to_plain(design, self.factors)
@@ -96,13 +97,12 @@ def _whole_path(columns: Columns, y: Array) -> LassoPath:
     return trace([Tracer(columns, y)])[0]
 
 
-def _rss(columns: Columns, y: Array, path: LassoPath, l1_norms: Array) -> Array:
+def rss_at_knots(columns: Columns, y: Array, path: LassoPath, l1_norms: Array) -> Array:
     """Return the residual sum of squares at each knot.
 
     Along the path ``d RSS = -2 n alpha d L1``. Summing back from the last knot adds
     only positive terms, so a tiny RSS keeps its digits.
     """
-
     design, features = columns.design, path.features
     is_few = 8 * len(features) < path.n_features  # so that gathering them pays
     design = design.subset(features) if is_few else design

@@ -1,35 +1,41 @@
 """Stability selection."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from math import sqrt
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import check_scalar
 
+from skmodelsel._criteria.noise import design_effect
+from skmodelsel._criteria.serial import warn_if_serial
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.target import Target, read_target
 from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
+from skmodelsel._lasso.significant import significant_features
 from skmodelsel._paths.interface import Extent
 from skmodelsel._selection.path_selector import Selector
 from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_real
 
-# Each half keeps as many features as this threshold allows. A lower one would let
-# through the noise features that suit the one sample at hand.
-THRESHOLD, LEAST_THRESHOLD = 0.9, 0.7
+# For the same bound, a higher threshold finds fewer of the effects.
+THRESHOLD = 0.7
+LARGEST_CHANCE = 0.5  # that a half keeps a noise feature
 
 
 class StabilitySelector(Selector):
-    """Keep the features that the lasso chooses in nearly every half of the rows.
+    """Keep the features that the lasso chooses in most halves of the rows.
 
     The rows are split into complementary halves again and again (Shah and Samworth,
-    2013), and each half keeps the first q features on its lasso path. With p features,
-    those kept in a share t of the halves include on average at most
-    ``q**2 / (p * (2 * t - 1))`` that have no effect (Meinshausen and Bühlmann, 2010).
-    The list may be empty.
+    2013). Each half keeps the features on its lasso path that stand out from the noise,
+    by a test that a feature without effect passes with a chance near c. Of p such
+    features, on average at most ``p * c**2 / (2 * threshold_ - 1)`` reach the list, and
+    c is set to make that ``expected_false``. The list may be empty.
 
     Parameters
     ----------
@@ -61,7 +67,7 @@ class StabilitySelector(Selector):
     selection_frequency_ : ndarray of shape (n_columns,)
         The share of halves that kept each feature.
     threshold_ : float
-        The share that a stable feature reaches.
+        The share that a stable feature reaches, 0.7.
     target_type_ : {"classes", "continuous"}
         How y was read.
 
@@ -121,31 +127,41 @@ class StabilitySelector(Selector):
         check_real(self.expected_false, "expected_false", positive=True)
         check_scalar(self.n_subsamples, "n_subsamples", Integral, min_val=2)
         with fitting(self):
-            data = self._read_rows(X, y, groups, sample_weight, "precision", cv=2)
+            data = self._read_rows(X, y, groups, sample_weight, "precision", cv=5)
             factors = read_penalty_factors(
                 self.penalty_factors, data.X.shape, data.names
             )
             builder = LassoBuilder(self.standardize, self.positive, factors)
             study = Study(data, builder, Runner(self.n_jobs, self.verbose))
-            whole = study.path(Extent(0))
-            n_free, n_rows = int(whole.sizes[0]), data.X.shape[0]
-            n_rivals = max(whole.n_usable - n_free, 1)
-            budget = self.expected_false * n_rivals
-            # A half must not keep every feature, or all that its rows can hold.
-            most = min(np.sqrt(budget * (2 * THRESHOLD - 1)), n_rivals / 2, n_rows / 3)
-            size = max(int(most), 1)
-            halves = data.folds(-(-self.n_subsamples // 2))
-            counts = np.zeros(data.X.shape[1])
-            for batch in study.paths(Extent(n_free + size), halves)[1]:
-                for _, path in batch:
-                    reached = path.sizes[path.sizes <= n_free + size][-1:]
-                    counts[path.supports(path.first_reaching(reached))[0]] += 1
-        self.selection_frequency_ = counts / len(halves)
-        self.threshold_ = max((1 + size**2 / budget) / 2, LEAST_THRESHOLD)
-        self.support_ = self.selection_frequency_ >= self.threshold_
-        self.support_[whole.model(whole.knots[0]).features] = True
-        self.n_features_, self.target_type_ = int(self.support_.sum()), data.target.kind
+            test = _chance(study, self.expected_false), _design_effect(study)
+            halves = replace(data, cv=2).folds(-(-self.n_subsamples // 2))
+            tasks = [
+                partial(significant_features, builder, data, half.train, *test)
+                for half in halves
+            ]
+            kept = np.concatenate(study.runner.run(tasks, "halves"))
+            frequency = np.bincount(kept, minlength=len(factors)) / len(halves)
+            frequency[factors == 0] = 1.0
+            size = np.count_nonzero(frequency >= THRESHOLD, keepdims=True)
+            warn_if_serial(study, study.path(Extent(size[0])).first_reaching(size)[0])
+        self.selection_frequency_, self.threshold_ = frequency, THRESHOLD
+        self.support_ = frequency >= THRESHOLD
+        self.n_features_, self.target_type_ = int(size[0]), data.target.kind
         return self
 
     def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
         return read_target(y, self.target_type, features)
+
+
+def _chance(study: Study, expected_false: float) -> float:
+    """Return how often a half may keep a feature without effect."""
+    first = study.path(Extent(0))
+    n_tested = max(first.n_usable - int(first.sizes[0]), 1)
+    return min(sqrt(expected_false * (2 * THRESHOLD - 1) / n_tested), LARGEST_CHANCE)
+
+
+def _design_effect(study: Study) -> float:
+    """Weights that are not precisions add to the noise, as groups do."""
+    data = study.data
+    is_uneven = data.clusters is None and data.weights is not None
+    return design_effect(study, np.arange(data.X.shape[0]) if is_uneven else None)

@@ -15,6 +15,7 @@ every_model = pytest.mark.parametrize(
         sms.LassoPathClassifier(),
         sms.LassoPathSelector(),
         sms.ForwardSelector(),
+        sms.StabilitySelector(n_subsamples=20),
     ],
     ids=repr,
 )
