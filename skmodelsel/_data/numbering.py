@@ -18,6 +18,9 @@ LIKELY_CLASSES = 20
 TREND_SHARE = 0.4
 FALSE_ALARM = 0.02  # the chance that any column of pure noise counts as evidence
 OUTLIER = 3.0
+# Counts and scores thin out towards their largest value: it has at most this share of
+# the commonest one's rows. Numbered classes seldom do, so it takes far more evidence.
+THIN_TAIL = 0.25
 CELLS_PER_BLOCK = 2**20
 MAX_SPARSE_CELLS = 2**24
 
@@ -27,7 +30,11 @@ def looks_like_classes(ranks: Array, features: Callable[[], Any] | None) -> bool
     n_values = int(ranks.max()) + 1
     if len(ranks) < 2 * n_values:
         return False
-    if n_values > ALWAYS_CLASSES and features:
+    if n_values <= ALWAYS_CLASSES:
+        return True
+    counts = np.bincount(ranks)
+    has_tail = counts[-1] <= THIN_TAIL * counts.max()
+    if features:
         X = features()
         if issparse(X):  # the emptiest columns say least
             fullest = np.argsort(-np.diff(X.indptr), kind="stable")
@@ -37,20 +44,20 @@ def looks_like_classes(ranks: Array, features: Callable[[], Any] | None) -> bool
             _differences(
                 dense_part(X, None, slice(start, start + step)),
                 ranks,
-                FALSE_ALARM / X.shape[1],
+                FALSE_ALARM ** (1 + 2 * has_tail) / X.shape[1],
             )
             for start in range(0, X.shape[1], step)
         ]
         trend, total = np.sum(blocks, axis=0)
         if total > 0:
             return bool(trend < TREND_SHARE * total)
-    return n_values <= LIKELY_CLASSES
+    return n_values <= LIKELY_CLASSES and not has_tail
 
 
 def _differences(X: Array, ranks: Array, level: float) -> Array:
     """Return how much columns differ with y's value: along a trend, and in all.
 
-    Only columns that differ at this level of significance count, less their noise.
+    Each part counts only where it is significant at this level, and less its noise.
     """
     n_rows, counts = len(ranks), np.bincount(ranks)
     dof_between, dof_within = len(counts) - 1, n_rows - len(counts)
@@ -63,8 +70,11 @@ def _differences(X: Array, ranks: Array, level: float) -> Array:
     order = counts.cumsum() - counts / 2 - n_rows / 2  # each value's centred mid-rank
     trend = (order @ sums) ** 2 / (counts @ order**2)
     noise = np.maximum(n_rows - between, 1e-9) / dof_within
-    differs = fdtrc(dof_between, dof_within, between / dof_between / noise) < level
-    off_trend = np.maximum(np.square(clipped).sum(axis=0) - trend, 1e-9) / (n_rows - 2)
-    differs |= fdtrc(1, n_rows - 2, trend / off_trend) < level
-    trend, total = trend - noise, between - dof_between * noise
-    return np.array([trend[differs].sum(), np.maximum(total, trend)[differs].sum()])
+    unexplained = np.maximum(np.square(clipped).sum(axis=0) - trend, 1e-9) / (
+        n_rows - 2
+    )
+    has_trend = fdtrc(1, n_rows - 2, trend / unexplained) < level
+    rest, dof_rest = (between - trend).clip(0), dof_between - 1
+    has_rest = fdtrc(dof_rest, dof_within, rest / dof_rest / noise) < level
+    along = (trend - noise)[has_trend | has_rest].sum()
+    return np.array([along, along + (rest - dof_rest * noise)[has_rest].sum()])

@@ -5,6 +5,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Ridge, RidgeClassifier
 
 from skmodelsel import LassoPathSelector
+from skmodelsel._data.target import read_target
 
 
 def fit(y, **options):
@@ -79,3 +80,20 @@ def test_a_regressor_makes_whole_numbers_continuous():
 def test_numbers_held_as_text_warn():
     with pytest.warns(UserWarning, match="If they are numbers"):
         fit(np.linspace(0, 1, 40).astype(str))
+
+
+@pytest.mark.parametrize("n_rows", [110, 1000])
+@pytest.mark.parametrize("effect", [0, 0.4])
+@pytest.mark.parametrize("shape", [1.2, 100])
+def test_counts_are_not_classes(shape, effect, n_rows):
+    for rng in map(np.random.default_rng, range(15)):
+        X = 1.0 * (rng.random((n_rows, 20)) < np.linspace(0.03, 0.5, 20))
+        y = rng.poisson(rng.gamma(shape, np.exp(1.5 + effect * X[:, -1]) / shape))
+        assert read_target(y, "auto", X.copy).kind == "continuous"
+
+
+def test_classes_numbered_by_size_are_still_classes():
+    rng = np.random.default_rng(0)
+    y = np.arange(10).repeat(100 // np.arange(1, 11))
+    X = rng.normal(size=(10, 20))[y] + rng.normal(size=(len(y), 20))
+    assert read_target(y, "auto", X.copy).kind == "classes"
