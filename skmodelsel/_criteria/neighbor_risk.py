@@ -40,10 +40,15 @@ class NeighborRisk:
     ) -> list[Callable[[], Array]]:
         """Return tasks that each score some of the held-out rows."""
         train, test, (features, masks) = fold.train, fold.test, supports
-        if self.data.copies is not None:  # a row entered twice is still one neighbour
+        votes = self.data.weights_of(None).copy()
+        if (
+            self.data.copies is not None
+        ):  # one neighbour, with the votes of all its copies
             rows = np.vstack([self.data.copies, self.data.target.responses])[:, train]
-            distinct = train[np.sort(np.unique(rows, axis=1, return_index=True)[1])]
-            train = distinct if len(distinct) >= self.n_neighbors else train
+            _, first, owners = np.unique(rows, True, True, axis=1)
+            if len(first) >= self.n_neighbors:
+                votes[train[first]] = np.bincount(owners.ravel(), votes[train])
+                train = train[np.sort(first)]
         if len(train) < self.n_neighbors:
             raise ValueError(
                 f"Too few rows: n_neighbors={self.n_neighbors}, but with"
@@ -59,6 +64,7 @@ class NeighborRisk:
             partial(
                 self._risk,
                 train,
+                votes[train],
                 test[part::n_tasks],
                 weights[part::n_tasks],
                 features,
@@ -81,14 +87,19 @@ class NeighborRisk:
         return train, test[kept], totals * shares
 
     def _risk(
-        self, train: Array, test: Array, weights: Array, features: Array, masks: Array
+        self,
+        train: Array,
+        vote_weights: Array,
+        test: Array,
+        weights: Array,
+        features: Array,
+        masks: Array,
     ) -> Array:
         columns = dense_part(self.data.X, None, features).T
         columns /= power_of_two_above(np.abs(columns).max(initial=0.0))
         magnitudes = np.abs(columns).max(axis=1)
         known = columns.take(train, axis=1)
         response, codes = self.data.target.responses[0], self.data.target.codes
-        vote_weights = self.data.weights_of(train)
         if codes is None:
             outcomes = (response - response.mean()) / self.data.variance**0.5
             class_totals = np.empty(0)
