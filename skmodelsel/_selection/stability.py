@@ -23,8 +23,8 @@ from skmodelsel._selection.path_selector import Selector
 from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_real
 
-# For the same bound, a higher threshold finds fewer of the effects.
-THRESHOLD = 0.7
+# For the same bound, a higher threshold lists fewer features, both true and false.
+THRESHOLD = 0.8
 LARGEST_CHANCE = 0.5  # that a half keeps a noise feature
 
 
@@ -67,7 +67,7 @@ class StabilitySelector(Selector):
     selection_frequency_ : ndarray of shape (n_columns,)
         The share of halves that kept each feature.
     threshold_ : float
-        The share that a stable feature reaches, 0.7.
+        The share that a stable feature reaches, 0.8.
     target_type_ : {"classes", "continuous"}
         How y was read.
 
