@@ -1,41 +1,115 @@
-"""Prediction intervals from held-out residuals."""
+"""Prediction intervals from held-out residuals, scaled by each row's leverage."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import pinvh
+from scipy.linalg import cholesky, solve_triangular
 from scipy.special import stdtrit
 
 from skmodelsel._criteria.choice import Choice
 from skmodelsel._criteria.held_out import held_out_residuals
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.design import dense_part
-from skmodelsel._data.scaling import centred_copy
-from skmodelsel._data.thinning import evenly_spaced, scattered
+from skmodelsel._data.least_squares import weighted_design
+from skmodelsel._data.thinning import scattered
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._types import Array
 
-# With this many rows for each column, leaving one out hardly changes the support.
+# With this many rows for each column, leaving one out hardly changes the support, so
+# an information criterion need not trace the folds.
 TALL = 5
-MAX_RESIDUALS = 2000
+MAX_ROWS, MAX_QUANTILES = 10_000, 2000
+# In rows. Like the lasso's shrinkage, it keeps a direction that the training rows
+# hardly span from counting without limit.
+RIDGE = 1.0
 
 
-def held_out_sizes(study: Study, choice: Choice) -> Array:
-    """Return the sorted sizes of residuals that the chosen model leaves on new rows."""
-    data = study.data
-    n_rows, n_columns = data.X.shape
-    if n_rows >= TALL * (n_columns + 1) and data.clusters is None:
-        rows = scattered(n_rows, 5 * MAX_RESIDUALS)
-        columns = dense_part(data.X, rows, choice.model.features)
-        residuals = choice.model.residuals(data, rows)[0]
-        weights = data.weights_of(rows)
-        scaled = centred_copy(columns, None, True, weights)[0] * weights[:, None] ** 0.5
-        leverage = np.einsum("ij,ij->i", scaled @ pinvh(scaled.T @ scaled), scaled)
-        leverage = (leverage + weights / weights.sum()) * len(rows) / n_rows
-        sizes = np.abs(residuals) / (1 - np.minimum(leverage, 0.9))
+class Leverage(NamedTuple):
+    """The variance of a row's least-squares fit, over that of the noise."""
+
+    features: Array
+    means: Array
+    whitener: Array
+    least: float  # the intercept's part
+
+    @classmethod
+    def fit(cls, data: TrainingSet, features: Array) -> "Leverage":
+        """Measure some columns of the training rows."""
+        n = data.n_observations
+        if not len(features):
+            return cls(features, np.empty(0), np.empty((0, 0)), 1 / n)
+        design, scaling = weighted_design(data, None, True, data.X[:, features])
+        identity = np.eye(len(features))
+        gram = design.gram() * n / design.shape[0] + RIDGE * identity
+        whitener = solve_triangular(cholesky(gram), identity) / scaling.scale[:, None]
+        return cls(features, scaling.mean, whitener, 1 / n)
+
+    def of(self, X: Any, rows: Array | None = None) -> Array:
+        """Return it for some rows, or all."""
+        whitened = (dense_part(X, rows, self.features) - self.means) @ self.whitener
+        leverages: Array = np.einsum("ij,ij->i", whitened, whitened) + self.least
+        return leverages
+
+
+class Spread(NamedTuple):
+    """Sorted sizes of scaled residuals. It is stored as plain tuples."""
+
+    sizes: Array  # for a row of unknown precision
+    weighted_sizes: Array  # for one of known precision
+    leverage: tuple[Any, ...]
+
+
+def measure_spread(study: Study, choice: Choice) -> Spread:
+    """Return how far the chosen model's predictions miss new rows."""
+    data, (n_rows, n_columns) = study.data, study.data.X.shape
+    is_tall = n_rows >= TALL * (n_columns + 1) and data.clusters is None
+    if is_leave_one_out := is_tall and data.shuffles:
+        rows = np.arange(n_rows)
+        residuals = choice.model.residuals(data, rows)
     else:
-        sizes = np.abs(held_out_residuals(study, choice.position)[1][0])
-    return np.sort(sizes).take(evenly_spaced(len(sizes), MAX_RESIDUALS))
+        rows, residuals = held_out_residuals(study, choice.position)
+    some = scattered(len(rows), MAX_ROWS)
+    rows, sizes = rows[some], np.abs(residuals[0, some])
+
+    leverage, weights = Leverage.fit(data, choice.model.features), data.weights_of(rows)
+    ones = np.ones(len(rows))
+    counts, precisions = (weights, ones) if data.is_counted else (ones, weights)
+    leverages = leverage.of(data.X, rows)
+    # Leaving a row out divides its residual and its leverage by the same share.
+    left = (1 - precisions * leverages).clip(1 / n_rows)
+    sizes, leverages = sizes / left**is_leave_one_out, leverages / left
+    return Spread(
+        _quantiles(sizes / np.sqrt(1 + leverages), counts),
+        _quantiles(sizes / np.sqrt(1 / precisions + leverages), counts),
+        (*leverage,),
+    )
 
 
-def margin(sizes: Array, confidence: float) -> float:
+def _quantiles(sizes: Array, counts: Array) -> Array:
+    """Return sorted sizes that stand for equal numbers of observations."""
+    order = sizes.argsort()
+    ends = counts[order].cumsum()
+    n_quantiles = min(max(round(ends[-1]), len(sizes)), MAX_QUANTILES)
+    middles = (np.arange(n_quantiles) + 0.5) / n_quantiles * ends[-1]
+    quantiles: Array = sizes[order[ends.searchsorted(middles)]]
+    return quantiles
+
+
+def margins(
+    spread: Spread, X: Any, precisions: Array | None, confidence: float
+) -> Array:
+    """Return half the width of each row's interval."""
+    sizes, noise = (
+        (spread.sizes, 1.0)
+        if precisions is None
+        else (spread.weighted_sizes, 1 / precisions)
+    )
+    leverages = Leverage(*spread.leverage).of(X)
+    halves: Array = _quantile(sizes, confidence) * np.sqrt(noise + leverages)
+    return halves
+
+
+def _quantile(sizes: Array, confidence: float) -> float:
     """Return the conformal quantile, or past the largest residual, a normal one."""
     rank = int(np.ceil((len(sizes) + 1) * confidence))
     if rank <= len(sizes):

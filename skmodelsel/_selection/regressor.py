@@ -14,10 +14,11 @@ from skmodelsel._data.inputs import read_features
 from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.target import Target, read_values
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._data.weights import check_weights
 from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
 from skmodelsel._selection.base import PathEstimator
-from skmodelsel._selection.intervals import held_out_sizes, margin
+from skmodelsel._selection.intervals import Spread, margins, measure_spread
 from skmodelsel._types import Array
 from skmodelsel._validation import check_confidence
 
@@ -111,7 +112,11 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         """
         with fitting(self):
             choice, study = self._fit(X, y, groups, sample_weight)
-            self._residual_sizes: Array | None = held_out_sizes(study, choice)
+            self._spread: tuple[Any, ...] | None = (*measure_spread(study, choice),)
+            self._typical_weight = 1.0
+            if sample_weight is not None and self.weight_type == "precision":
+                weights = check_weights(sample_weight, len(np.asarray(y)))
+                self._typical_weight = float(weights[weights > 0].mean())
         model = choice.model
         self.coef_ = np.zeros(self.n_features_in_)
         self.coef_[model.features] = model.coef[0]
@@ -141,10 +146,12 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             assert_all_finite(X, input_name="X")
         return predictions
 
-    def predict_interval(self, X: Any, confidence: float = 0.95) -> Array:
+    def predict_interval(
+        self, X: Any, confidence: float = 0.95, sample_weight: Any = None
+    ) -> Array:
         """Return intervals for new observations, from held-out residuals.
 
-        All have one width. They cover rows that are like the training rows.
+        They widen as a row's chosen features leave the bulk of the training rows.
 
         Parameters
         ----------
@@ -152,6 +159,9 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             New data.
         confidence : float, default=0.95
             The nominal coverage.
+        sample_weight : float or array-like of shape (n_samples,), default=None
+            The precisions of the new observations, in the units of those given to
+            ``fit``. By default, each is as uncertain as a training row drawn at random.
 
         Returns
         -------
@@ -160,9 +170,13 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         """
         check_confidence(confidence)
         predictions = self.predict(X)
-        if self._residual_sizes is None:
+        if self._spread is None:
             raise ValueError("This model was stored without residuals. Fit it again.")
-        half = margin(self._residual_sizes, confidence)
+        if sample_weight is not None:
+            sample_weight = check_weights(sample_weight, len(predictions))
+            sample_weight = sample_weight.clip(1e-300) / self._typical_weight
+        X = read_features(self, X, reset=False, accept_sparse=["csr", "csc"])
+        half = margins(Spread(*self._spread), X, sample_weight, confidence)
         return np.column_stack([predictions - half, predictions + half])
 
     def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
@@ -180,4 +194,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         )
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
-        return {"_residual_sizes": None}
+        sizes = state.get("_residual_sizes")  # of intervals that all had one width
+        no_leverage = np.arange(0), np.empty(0), np.empty((0, 0)), 0.0
+        spread = None if sizes is None else (sizes, sizes, no_leverage)
+        return {"_spread": spread, "_typical_weight": 1.0}

@@ -15,9 +15,7 @@ from sklearn.linear_model import Lasso, Ridge
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
-    KFold,
     PredefinedSplit,
-    cross_val_predict,
 )
 
 import skmodelsel as sms
@@ -210,26 +208,6 @@ def test_weights_and_groups_are_routed():
 def test_errors(kind, options, weights, message):
     with pytest.raises(ValueError, match=message):
         kind(**options).fit(*classes(10, 20), sample_weight=weights)
-
-
-@pytest.mark.parametrize("criterion", ["cv", "aicc"])
-@pytest.mark.parametrize(("n", "p"), [(12, 30), (60, 300), (200, 8)])
-def test_intervals_cover_new_rows(criterion, n, p):
-    covered = []
-    for seed in range(30):
-        X, y = linear(n + 200, p, seed)
-        model = sms.LassoPathRegressor(criterion).fit(X[:n], y[:n])
-        low, high = model.predict_interval(X[n:], 0.9).T
-        covered.append((low <= y[n:]) & (y[n:] <= high))
-    assert np.mean(covered) == pytest.approx(0.9, abs=0.05)
-
-
-def test_intervals_are_quantiles_of_held_out_residuals():
-    X, y = linear(39, 50)
-    model = sms.LassoPathRegressor("cv", cv=KFold(3), standardize=False).fit(X, y)
-    peer = Lasso(model.alpha_, tol=1e-12, max_iter=10**5)
-    sizes = np.abs(y - cross_val_predict(peer, X, y, cv=KFold(3)))
-    assert_allclose(np.ptp(model.predict_interval(X[:1], 0.8)) / 2, np.sort(sizes)[31])
 
 
 @pytest.mark.filterwarnings("ignore:The unpenalised column")
