@@ -26,7 +26,7 @@ from skmodelsel._polynomial.basis import basis_blocks, first_terms
 from skmodelsel._polynomial.calibration import invert
 from skmodelsel._polynomial.curve import make_curve
 from skmodelsel._polynomial.degrees import fit_degrees
-from skmodelsel._polynomial.sample import make_sample
+from skmodelsel._polynomial.sample import discount_copies, make_sample
 from skmodelsel._polynomial.summary import summarise
 from skmodelsel._polynomial.weights import relative_variance
 from skmodelsel._types import Array
@@ -148,6 +148,8 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
             sample = make_sample(
                 X, y, sample_weight, self.weight_type, self.fit_intercept
             )
+            if self.criterion == "auto" and self.min_degree < self.max_degree:
+                sample = discount_copies(sample, self.weight_type == "frequency")
             found = fit_degrees(
                 sample,
                 self.criterion,

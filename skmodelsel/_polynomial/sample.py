@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from skmodelsel._data.clusters import find_copies
 from skmodelsel._data.weights import check_weights
 from skmodelsel._jit import kernel_input
 from skmodelsel._polynomial.weights import (
@@ -91,4 +92,23 @@ def make_sample(
         has_intercept=has_intercept,
         y_origin=(low + high) / 2 if has_intercept else 0.0,
         rounding=max(rounding, 1e-153),
+    )
+
+
+def discount_copies(sample: Sample, is_counted: bool) -> Sample:
+    """Count rows that agree in x and y beyond chance as the fewer that they are.
+
+    Their agreement would pass for a lack of noise, and reward a curve through them all.
+    """
+    counts = sample.weights if is_counted and len(sample.weights) else None
+    if counts is None and np.diff(np.sort(sample.y)).all():
+        return sample
+    if (copies := find_copies(np.vstack([sample.columns, sample.y]).T, counts)) is None:
+        return sample
+    sizes = np.bincount(copies, counts)
+    effect = max(float(sizes @ sizes / sizes.sum()), 1.0)  # Kish's
+    return sample._replace(
+        n=sample.n / effect,
+        mean_weight=sample.mean_weight * effect,
+        log_precision=sample.log_precision / effect,
     )

@@ -99,3 +99,20 @@ def test_bayes_factor_at_known_variance_is_the_best_over_g():
     ]
     value = evidence.bayes_factor_at_known_variance(effects @ effects, 3)
     assert value == pytest.approx(-2 * max(ratios), abs=1e-4)
+
+
+@pytest.mark.parametrize("weights", [None, np.linspace(1, 9, 30)])
+def test_rows_entered_three_times_change_nothing(weights):
+    rng = np.random.default_rng(0)
+    x, rows = rng.random((30, 1)), np.arange(90) % 30
+    y = np.sin(4 * x[:, 0]) + 0.1 * rng.normal(size=30)
+    once = PolynomialAICRegressor().fit(x, y, weights)
+    often = PolynomialAICRegressor().fit(
+        x[rows], y[rows], None if weights is None else weights[rows]
+    )
+    assert often.results_["auto"] == pytest.approx(once.results_["auto"])
+    for kind in ("mean", "prediction"):
+        found, expected = (
+            each.predict_interval(x, kind=kind) for each in (often, once)
+        )
+        assert found == pytest.approx(expected, abs=0.01)
