@@ -21,13 +21,16 @@ def calibrate(scores: Array, codes: Array, log_priors: Array) -> tuple[float, Ar
     n_rows, n_classes = scores.shape
     if not n_rows:
         return 1.0, np.zeros(n_classes)
+    # A class that is never held out would only seem to be predicted in vain.
+    tested = np.unique(codes) if np.ptp(codes) else np.arange(n_classes)
+    scores, priors = scores[:, tested], log_softmax(log_priors[tested])
     doubt = 1 / (n_rows + 2)
-    targets = (1 - doubt) * np.eye(n_classes)[codes] + doubt * np.exp(log_priors)
+    targets = (1 - doubt) * (codes[:, None] == tested) + doubt * np.exp(priors)
 
     def loss(weights: Array) -> tuple[float, Array]:
-        logs = log_softmax(weights[0] * scores + weights[1] * log_priors, axis=1)
+        logs = log_softmax(weights[0] * scores + weights[1] * priors, axis=1)
         excess = np.exp(logs) - targets
-        gradient = np.array([np.sum(excess * scores), excess.sum(axis=0) @ log_priors])
+        gradient = np.array([np.sum(excess * scores), excess.sum(axis=0) @ priors])
         return -np.sum(targets * logs) / n_rows, gradient / n_rows
 
     bounds = [(0.01, 20), (0, 1)]

@@ -12,6 +12,8 @@ from skmodelsel._signals.heads import fit_values
 from skmodelsel._signals.model import SignalModel
 from skmodelsel._types import Array, Table
 
+LEAST_TRUST = 0.01  # so that the features keep their order of importance
+
 
 class SignalRegressor(RegressorMixin, SignalModel):
     """Predict a number from signals, by a few features that a person can read.
@@ -74,14 +76,24 @@ class SignalRegressor(RegressorMixin, SignalModel):
         """
         with fitting(self):
             chosen, target = self._select(X, y, groups, read_values)
-            [values], gains = target.responses, []
+            [values], truths, guesses = target.responses, [], []
             for fold, known, unseen in chosen.folds:
-                truth, seen = values[fold.test], values[fold.train]
-                guess = fit_values(known, seen).scores(unseen)[:, 0]
-                gains.append((truth - seen.mean()) ** 2 - (truth - guess) ** 2)
+                seen = values[fold.train]
+                truths.append(values[fold.test] - seen.mean())
+                guesses.append(
+                    fit_values(known, seen).scores(unseen)[:, 0] - seen.mean()
+                )
+            truth, guess = (
+                np.array([np.hstack(truths), np.hstack(guesses)]) / values.std()
+            )
             rows = np.concatenate([fold.test for fold, _, _ in chosen.folds])
-            warn_if_no_gain(np.concatenate(gains) / values.var(), chosen.units[rows])
-            self._keep_head(fit_values(chosen.squashed, values))
+            warn_if_no_gain(truth**2 - (truth - guess) ** 2, chosen.units[rows])
+            # Trust the model's departures from the mean as far as held-out rows do.
+            trust = np.clip(truth @ guess / (guess @ guess or 1.0), LEAST_TRUST, 1)
+            head = fit_values(chosen.squashed, values)
+            self._keep_head(
+                head._replace(linear=trust * head.linear, dual=trust * head.dual)
+            )
         return self
 
     def predict(self, X: Any) -> Array:
