@@ -1,15 +1,18 @@
 """The noise that the information criteria need: its variance, and how rows share it."""
 
+from math import isqrt
 from typing import Any
 
 import numpy as np
 from scipy.linalg import cho_solve, lstsq
 from scipy.linalg.lapack import dpstrf
 from scipy.sparse import csr_array, issparse
+from sklearn.model_selection import TimeSeriesSplit
 
 from skmodelsel._criteria.bounds import SizeBounds
 from skmodelsel._criteria.held_out import held_out_errors, held_out_residuals
 from skmodelsel._criteria.study import Study
+from skmodelsel._data.clusters import merge_labels
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.least_squares import centred_responses, weighted_design
 from skmodelsel._data.scaling import centred_copy
@@ -49,9 +52,12 @@ def design_effect(study: Study, clusters: Array | None = None) -> float:
     are the independent units, over that if rows are. By default they are the data's.
     """
     data = study.data
-    if (clusters := data.clusters if clusters is None else clusters) is None:
-        return 1.0
     n_rows, n_columns = data.X.shape
+    clusters = data.clusters if clusters is None else clusters
+    if isinstance(data.cv, TimeSeriesSplit):  # stretches of a series hang together
+        clusters = merge_labels(np.arange(n_rows) // isqrt(2 * n_rows), data.groups)
+    if clusters is None:
+        return 1.0
     _, knots, errors = study.once(_errors_at_knots)
     rows, held_out = held_out_residuals(study, knots[errors.argmin()])
     residuals, weights = np.zeros((len(held_out), n_rows)), data.weights_of(None)

@@ -51,8 +51,8 @@ def warn_if_serial(study: Study, position: float) -> None:
         warnings.warn(
             "Neighbouring rows are alike in X and in their errors, as in a time series"
             " or repeated measurements, so features without effect may be chosen. For"
-            " a series, use the criterion 'cv' with cv=TimeSeriesSplit(). Or pass"
-            " groups that label blocks of rows, or subjects. If the order means"
+            " a series, set cv=TimeSeriesSplit(). Or pass groups"
+            " that label blocks of rows, or subjects. If the order means"
             " nothing, shuffle the rows.",
             UserWarning,
             stacklevel=4,

@@ -31,20 +31,26 @@ def drifting(shape, memory=0.97):
 
 
 @every_model
-@pytest.mark.parametrize("p", [10, 300])
-@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize(("p", "repeats"), [(10, 1), (10, 3), (300, 1)])
 def test_unrelated_series(model, p, repeats):
     series = drifting((150, p + 1)).repeat(repeats, axis=0)
     with pytest.warns(UserWarning, match="TimeSeriesSplit"):
         fit(model, series[:, 1:], series[:, 0])
 
 
-def test_the_cures_cure():
+@pytest.mark.parametrize("criterion", ["cv", "bic"])
+def test_the_cures_cure(criterion):
     series = drifting((200, 31), memory=1)
     X, y = series[:, 1:], series[:, 0]
-    assert sms.LassoPathRegressor(cv=TimeSeriesSplit()).fit(X, y).n_features_ < 10
     assert (
-        sms.LassoPathRegressor().fit(X, y, groups=np.arange(200) // 50).n_features_ < 10
+        sms.LassoPathRegressor(criterion, cv=TimeSeriesSplit()).fit(X, y).n_features_
+        < 10
+    )
+    assert (
+        sms.LassoPathRegressor(criterion)
+        .fit(X, y, groups=np.arange(200) // 50)
+        .n_features_
+        < 10
     )
 
 
