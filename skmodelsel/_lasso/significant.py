@@ -18,6 +18,9 @@ from skmodelsel._types import Array
 # full noise level, many strong effects would keep each other out.
 SHARE_OF_NOISE_LEVEL = 0.6
 MOST_FEATURES_PER_ROW = 0.8
+# Where rows are plenty, it goes on to this many: the path is slow to find a difference
+# of similar columns, and least squares can afford to try.
+CHEAP_FEATURES, CHEAP_PER_ROW = 100, 0.25
 ROUNDING = 1e-14  # as a share of y's sum of squares
 
 
@@ -49,10 +52,10 @@ def _candidates(columns: Columns, y: Array, dof: float, z: float) -> Array:
             tracer.advance()
         leg = tracer.take_leg()
         rss = rss_at_knots(columns, y, leg, leg.l1_norms)
+        sizes = np.count_nonzero(leg.values, axis=0)
         is_past = leg.alphas <= level * np.sqrt(rss)
-        is_past |= (
-            np.count_nonzero(leg.values, axis=0) >= MOST_FEATURES_PER_ROW * dof - 1
-        )
+        is_past &= sizes >= min(CHEAP_FEATURES, CHEAP_PER_ROW * dof)
+        is_past |= sizes >= MOST_FEATURES_PER_ROW * dof - 1
         if is_past.any() or tracer.finished:
             knot = is_past.argmax() if is_past.any() else -1
             return leg.features.compress(leg.values[:, knot] != 0)

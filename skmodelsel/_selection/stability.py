@@ -23,8 +23,9 @@ from skmodelsel._selection.path_selector import Selector
 from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_real
 
-# For the same bound, a higher threshold lists fewer features, both true and false.
-THRESHOLD = 0.8
+# For the same bound, a higher threshold lists fewer features, both true and false. With
+# few rows for each column, noise seldom repeats, and halves miss true effects.
+TALL_THRESHOLD, WIDE_THRESHOLD = 0.9, 0.7
 LARGEST_CHANCE = 0.5  # that a half keeps a noise feature
 
 
@@ -67,7 +68,8 @@ class StabilitySelector(Selector):
     selection_frequency_ : ndarray of shape (n_columns,)
         The share of halves that kept each feature.
     threshold_ : float
-        The share that a stable feature reaches, 0.8.
+        The share that a stable feature reaches: 0.9 with over two rows for each column,
+        and otherwise 0.7.
     target_type_ : {"classes", "continuous"}
         How y was read.
 
@@ -133,7 +135,9 @@ class StabilitySelector(Selector):
             )
             builder = LassoBuilder(self.standardize, self.positive, factors)
             study = Study(data, builder, Runner(self.n_jobs, self.verbose))
-            test = _chance(study, self.expected_false), _design_effect(study)
+            is_tall = data.X.shape[0] > 2 * data.X.shape[1]
+            threshold = TALL_THRESHOLD if is_tall else WIDE_THRESHOLD
+            test = _chance(study, self.expected_false, threshold), _design_effect(study)
             halves = replace(data, cv=2).folds(-(-self.n_subsamples // 2))
             tasks = [
                 partial(significant_features, builder, data, half.train, *test)
@@ -142,10 +146,10 @@ class StabilitySelector(Selector):
             kept = np.concatenate(study.runner.run(tasks, "halves"))
             frequency = np.bincount(kept, minlength=len(factors)) / len(halves)
             frequency[factors == 0] = 1.0
-            size = np.count_nonzero(frequency >= THRESHOLD, keepdims=True)
+            size = np.count_nonzero(frequency >= threshold, keepdims=True)
             warn_if_serial(study, study.path(Extent(size[0])).first_reaching(size)[0])
-        self.selection_frequency_, self.threshold_ = frequency, THRESHOLD
-        self.support_ = frequency >= THRESHOLD
+        self.selection_frequency_, self.threshold_ = frequency, threshold
+        self.support_ = frequency >= threshold
         self.n_features_, self.target_type_ = int(size[0]), data.target.kind
         return self
 
@@ -153,11 +157,11 @@ class StabilitySelector(Selector):
         return read_target(y, self.target_type, features)
 
 
-def _chance(study: Study, expected_false: float) -> float:
+def _chance(study: Study, expected_false: float, threshold: float) -> float:
     """Return how often a half may keep a feature without effect."""
     first = study.path(Extent(0))
     n_tested = max(first.n_usable - int(first.sizes[0]), 1)
-    return min(sqrt(expected_false * (2 * THRESHOLD - 1) / n_tested), LARGEST_CHANCE)
+    return min(sqrt(expected_false * (2 * threshold - 1) / n_tested), LARGEST_CHANCE)
 
 
 def _design_effect(study: Study) -> float:

@@ -27,6 +27,7 @@ def test_finds_every_strong_effect_and_little_else(n, p, k, design):
         y = X[:, effects].sum(axis=1) + rng.normal(size=n)
         selector = StabilitySelector(n_subsamples=30).fit(X, y)
         assert selector.support_[effects].all()
+        assert selector.threshold_ == (0.9 if n > 2 * p else 0.7)
         n_false.append(selector.n_features_ - k)
     assert np.mean(n_false) <= 0.5
 
@@ -55,14 +56,14 @@ def test_a_half_keeps_noise_at_the_chance_that_the_bound_allows(kind, expected_f
         frequencies.append(selector.selection_frequency_)
     chance = np.sqrt(expected_false * (2 * selector.threshold_ - 1) / 40)
     assert np.mean(frequencies) == pytest.approx(chance, rel=0.4)
-    assert selector.threshold_ == 0.8
+    assert selector.threshold_ == 0.9
 
 
 def test_frequencies_equal_backward_elimination_on_complementary_halves():
     X, y = linear(200, 7, noise=9)
     selector = StabilitySelector(n_subsamples=10).fit(X, y)
     folds = KFold(2, shuffle=True, random_state=np.random.RandomState(0))
-    counts, chance = np.zeros(7), (0.6 / 7) ** 0.5
+    counts, chance = np.zeros(7), (0.8 / 7) ** 0.5
     for half in (half for _ in range(5) for half, _ in folds.split(X)):
         kept = list(range(7))
         while kept:
@@ -72,7 +73,7 @@ def test_frequencies_equal_backward_elimination_on_complementary_halves():
             del kept[fit.pvalues[1:].argmax()]
         counts[kept] += 1
     assert_allclose(selector.selection_frequency_, counts / 10)
-    assert_array_equal(selector.support_, counts >= 8)
+    assert_array_equal(selector.support_, counts >= 9)
 
 
 @pytest.mark.parametrize("p", [12, 200])
