@@ -23,7 +23,7 @@ class ForwardSelector(PathSelector):
 
     Parameters
     ----------
-    criterion : {"min", "cv", "cv_1se", "aic", "aicc", "bic", "ebic"}, default="min"
+    criterion : {"cv", "cv_1se", "min", "aic", "aicc", "bic", "ebic"}, default="cv"
         "aicc" is the one that estimates the variance anew for each model, as stepwise
         regression does. With more features than rows, a greedy search gains more from
         noise than AIC or BIC charge, so use "ebic" or a held-out criterion there.

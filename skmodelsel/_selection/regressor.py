@@ -27,9 +27,10 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
     """The lasso at the alpha that a criterion chooses, for tall or wide data.
 
     The parameters are those of :class:`LassoPathSelector`, except that y is always
-    continuous, and that ``min_features`` is 0, so the intercept alone may win. With no
-    ``estimator``, MIN measures the lasso's own predictions, and ``n_neighbors`` has no
-    effect. It has the selector's fitted attributes too, apart from ``target_type_``.
+    continuous, ``criterion`` is "cv", and ``min_features`` is 0, so the intercept alone
+    may win. With no ``estimator``, MIN measures the lasso's own predictions, and
+    ``n_neighbors`` has no effect. It has the selector's fitted attributes too, apart
+    from ``target_type_``.
 
     Attributes
     ----------

@@ -33,15 +33,15 @@ class LassoPathSelector(PathSelector):
         suit small classes. "cv" repeats it three times on fewer than 100 rows.
     estimator : estimator, default=None
         The model whose risk MIN measures, in place of nearest neighbours. The
-        other criteria use neither this nor ``scoring``.
+        other criteria do not use it.
     scoring : str or callable, default=None
-        MIN's scorer. The risk is one minus the score, or the loss for ``neg_*``.
+        The scorer for "min", "cv" and "cv_1se". The risk is one minus the score, or the
+        loss for ``neg_*``.
     refit_path : bool, default=True
         Whether each of MIN's folds computes its own path. If not, the held-out rows
         help to choose the features, and the risk is too low.
     early_stopping : bool, default=True
-        Stop tracing once the penalty on size alone exceeds the best value, or once the
-        held-out error has clearly risen past its least.
+        Stop tracing where no larger model could win.
     noise_variance : float, default=None
         The variance of the noise for "aic", "bic" and "ebic"; estimated by default.
     standardize : bool, default=True
