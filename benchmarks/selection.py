@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import SelectFromModel, SequentialFeatureSelector
 from sklearn.linear_model import (
     LassoCV,
@@ -53,15 +52,11 @@ def run(args):
 
 
 def _race_others(X, y):
-    for estimator in (RidgeClassifier(), LinearDiscriminantAnalysis()):
-        quick, refitted = (
-            partial(
-                LassoPathSelector("min", estimator=each, max_features=50).fit, X, y > 0
-            )
-            for each in (estimator, make_pipeline(estimator))
-        )
-        case = f"MIN with {type(estimator).__name__}, 100 x 1024"
-        race(case, quick, Peer("refitting it", refitted))
+    quick, refitted = (
+        partial(LassoPathSelector("min", estimator=each, max_features=50).fit, X, y > 0)
+        for each in (RidgeClassifier(), make_pipeline(RidgeClassifier()))
+    )
+    race("MIN with RidgeClassifier, 100 x 1024", quick, Peer("refitting it", refitted))
     X, y = regression(200, 500)
     peer = SequentialFeatureSelector(LinearRegression(), n_features_to_select=5)
     race(
