@@ -38,7 +38,11 @@ def warn_if_serial(study: Study, position: float) -> None:
         0
     )
     wanders = (steps > 0).any(axis=0) & (steps < 0).any(axis=0) & ~is_flag
-    if not _is_serial(columns[:, wanders]):
+    # Runs of one class carry their columns along, so also look at what y leaves.
+    y, _ = centred_copy(data.target.responses.T, rows, standardize=True)
+    columns, _ = centred_copy(columns[:, wanders], None, standardize=True)
+    left = columns - y @ np.linalg.lstsq(y, columns, rcond=1e-9)[0]
+    if not (_is_serial(columns) & _is_serial(left)).any():
         return
     # A fit that has seen a row's neighbours can hide their common error.
     blocks = [
@@ -47,7 +51,7 @@ def warn_if_serial(study: Study, position: float) -> None:
     ]
     [batch] = study.paths(Extent(position=position), blocks)[1]
     errors = [path.model(position).residuals(data, fold.test) for fold, path in batch]
-    if _is_serial(np.hstack(errors).T):
+    if _is_serial(np.hstack(errors).T).any():
         warnings.warn(
             "Neighbouring rows are alike in X and in their errors, as in a time series"
             " or repeated measurements, so features without effect may be chosen. For"
@@ -67,9 +71,10 @@ def _is_sorted(responses: Array) -> bool:
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
-def _is_serial(columns: Array) -> bool:
-    """Whether any column is clearly correlated from one row to the next."""
+def _is_serial(columns: Array) -> Array:
+    """Mark the columns that are clearly correlated from one row to the next."""
     scaled, _ = centred_copy(columns, None, standardize=True)
     correlations = np.einsum("ij,ij->j", scaled[1:], scaled[:-1]) / len(scaled)
     least = max(LEAST_CORRELATION, STANDARD_ERRORS / len(scaled) ** 0.5)
-    return bool((correlations > least).any())
+    is_serial: Array = correlations > least
+    return is_serial

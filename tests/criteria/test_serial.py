@@ -75,7 +75,8 @@ def test_sorted_rows_are_no_series(model, key):
     assert fit(model, X[order], y[order]).support_[4:].any()
 
 
-def test_rows_sorted_by_class_are_no_series():
-    y = np.repeat([2, 0, 1], 60)
+@pytest.mark.parametrize("runs", [[2, 0, 1], [0, 1, 0, 1, 0, 2]])
+def test_rows_sorted_by_class_are_no_series(runs):
+    y = np.repeat(runs, 180 // len(runs))
     X = np.random.default_rng(0).normal(size=(180, 5)) + 4 * np.eye(5)[y]
-    assert sms.LassoPathClassifier().fit(X, y).score(X, y) > 0.95
+    assert sms.LassoPathSelector().fit(X, y).support_[:3].all()
