@@ -32,12 +32,10 @@ def warn_if_serial(study: Study, position: float) -> None:
         return
     model = study.path(Extent(position=position)).model(position)
     columns = dense_part(data.X, rows, model.features)
-    # Sorting a table puts one column in order, or gathers each category's flags.
+    # Sorting a table puts one column in order, or holds a factor's columns still.
     steps = np.diff(columns, axis=0)
-    is_flag = ((columns == columns.min(axis=0)) | (columns == columns.max(axis=0))).all(
-        0
-    )
-    wanders = (steps > 0).any(axis=0) & (steps < 0).any(axis=0) & ~is_flag
+    wanders = (steps > 0).any(axis=0) & (steps < 0).any(axis=0)
+    wanders &= np.mean(steps != 0, axis=0) > 0.5
     # Runs of one class carry their columns along, so also look at what y leaves.
     y, _ = centred_copy(data.target.responses.T, rows, standardize=True)
     columns, _ = centred_copy(columns[:, wanders], None, standardize=True)
@@ -54,9 +52,9 @@ def warn_if_serial(study: Study, position: float) -> None:
     if _is_serial(np.hstack(errors).T).any():
         warnings.warn(
             "Neighbouring rows are alike in X and in their errors, as in a time series"
-            " or repeated measurements, so features without effect may be chosen. For"
-            " a series, set cv=TimeSeriesSplit(). Or pass groups"
-            " that label blocks of rows, or subjects. If the order means"
+            " or repeated measurements, so features without effect may be chosen. To"
+            " allow for that, pass groups that label subjects or stretches of rows or,"
+            " where there is a cv, set it to TimeSeriesSplit(). If the order means"
             " nothing, shuffle the rows.",
             UserWarning,
             stacklevel=4,

@@ -16,22 +16,23 @@ SCREENED_COLUMNS = 16
 # Equal pairs must be this many times as common as independent columns would make them.
 BEYOND_CHANCE = 10
 SAMPLED_PAIRS = 300
+DISCRETE = 0.1  # a column in which this many more pairs of rows agree
 # More equal rows than this share, and than there are columns, are a level of the
 # design, such as a dose or a site. Holding it out whole would test extrapolation.
 LEVEL_SHARE = 0.05
+# Discrete columns about as many as the distinct rows are a design that gives each of
+# those its own effect. Its equal rows are replicates, and holding them out together
+# would hide the effect. But they are copies if next to none of y's variance is theirs.
+NEAR = 3
+SAME_TARGET = 1e-3
 
 
-def find_copies(
-    X: Any, counts: Array | None = None, classes: Array | None = None
-) -> Array | None:
-    """Label equal rows alike, unless there are none or chance explains them.
+def find_copies(X: Any, responses: Array, counts: Array | None = None) -> Array | None:
+    """Label equal rows alike, or give None if chance or a design explains them all.
 
-    `counts` say how many rows each stands for. `classes` are those of weighted rows.
+    `counts` say how many rows each stands for.
     """
-    n_rows, n_columns = X.shape
-    labels = _number_rows(X)
-    if classes is not None and _is_tallied(labels, classes):
-        return labels
+    (n_rows, n_columns), labels = X.shape, number_rows(X)
     counts = np.ones(n_rows) if counts is None else counts
     sizes, total = np.bincount(labels, counts), counts.sum()
     is_level = sizes > max(LEVEL_SHARE * total, n_columns)
@@ -39,13 +40,40 @@ def find_copies(
     observed = copied @ (copied - 1).clip(0) / total**2
     if not observed or len(sizes) == 1:
         return None
-    if observed < BEYOND_CHANCE * _chance_of_equal_rows(X, counts / total):
+    chances = _chances_of_agreeing(X, counts / total)
+    if observed < BEYOND_CHANCE * chances.prod():
+        return None
+    # In a continuous column, only the equal rows agree.
+    is_discrete = (
+        np.mean(chances[chances < 1] > DISCRETE + sizes @ sizes / total**2) >= 0.5
+    )
+    is_design = is_discrete and 1 / NEAR < n_columns / len(sizes) < NEAR
+    if is_design and not _targets_agree(labels, responses, counts * ~is_level[labels]):
         return None
     labels = np.where(is_level[labels], n_rows + np.arange(n_rows), labels)
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _number_rows(X: Any) -> Array:
+def _targets_agree(labels: Array, responses: Array, counts: Array) -> bool:
+    """Whether each row's responses are about those of the first row that equals it."""
+    first = np.unique(labels, return_index=True)[1][labels]
+    counts = counts * (np.bincount(labels, counts)[labels] > 1)
+    gaps = np.square(responses - responses[:, first]).sum(axis=0)
+    return bool(
+        gaps @ counts <= SAME_TARGET * counts.sum() * responses.var(axis=1).sum()
+    )
+
+
+def is_tally(X: Any, classes: Array | None) -> bool:
+    """Whether most rows repeat, but never within a class: successes and failures."""
+    if classes is None:
+        return False
+    labels = number_rows(X)
+    n_pairs = len(np.unique(labels * (classes.max() + 1) + classes))
+    return bool(n_pairs == len(labels) > 1.5 * (labels.max() + 1) >= 3)
+
+
+def number_rows(X: Any) -> Array:
     """Number the distinct rows, in the order in which they first appear."""
     some = dense_part(X, None, evenly_spaced(X.shape[1], SCREENED_COLUMNS))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -66,18 +94,12 @@ def _row_keys(X: Any) -> Iterator[int]:
     return (hash((rows.indices[s].tobytes(), rows.data[s].tobytes())) for s in spans)
 
 
-def _is_tallied(labels: Array, classes: Array) -> bool:
-    """Whether most rows repeat, but never within a class: successes and failures."""
-    n_pairs = len(np.unique(labels * (classes.max() + 1) + classes))
-    return bool(n_pairs == len(labels) > 1.5 * (labels.max() + 1) > 3)
-
-
-def _chance_of_equal_rows(X: Any, shares: Array) -> float:
-    """Multiply the chances that two rows agree in each column."""
+def _chances_of_agreeing(X: Any, shares: Array) -> Array:
+    """Return how often two rows agree in each column."""
     pairs = np.random.RandomState(0).random_sample((2, SAMPLED_PAIRS))
     first, second = shares.cumsum()[:-1].searchsorted(pairs)
-    n_different = np.ravel((X[first] != X[second]).sum(axis=0))
-    return float(np.prod(1 - n_different / SAMPLED_PAIRS))
+    chances: Array = 1 - np.ravel((X[first] != X[second]).sum(axis=0)) / SAMPLED_PAIRS
+    return chances
 
 
 def merge_labels(groups: Array | None, copies: Array | None) -> Array | None:

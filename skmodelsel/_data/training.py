@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 
-from skmodelsel._data.clusters import find_copies, merge_labels
+from skmodelsel._data.clusters import find_copies, is_tally, merge_labels, number_rows
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import unmasked
 from skmodelsel._data.target import Target
@@ -71,8 +71,15 @@ class TrainingSet:
     def copies(self) -> Array | None:
         """A label for each row, shared by copies; or None."""
         counts = self.weights if self.is_counted else None
-        classes = None if self.weights is None else self.target.codes
-        return find_copies(self.X, counts, classes)
+        copies = find_copies(self.X, self.target.responses, counts)
+        # Held out alone, a tally's successes would be predicted from its failures.
+        if (
+            copies is None
+            and self.weights is not None
+            and is_tally(self.X, self.target.codes)
+        ):
+            return number_rows(self.X)
+        return copies
 
     @cached_property
     def clusters(self) -> Array | None:

@@ -103,7 +103,8 @@ def discount_copies(sample: Sample, is_counted: bool) -> Sample:
     counts = sample.weights if is_counted and len(sample.weights) else None
     if counts is None and np.diff(np.sort(sample.y)).all():
         return sample
-    if (copies := find_copies(np.vstack([sample.columns, sample.y]).T, counts)) is None:
+    rows = np.vstack([sample.columns, sample.y]).T
+    if (copies := find_copies(rows, sample.y[None], counts)) is None:
         return sample
     sizes = np.bincount(copies, counts)
     effect = max(float(sizes @ sizes / sizes.sum()), 1.0)  # Kish's

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import indexable
@@ -129,7 +130,7 @@ def compare_criteria(
     if estimator is None and not hasattr(selector, "predict"):
         neighbors = neighbors_for(target, selector._settings().n_neighbors)
         estimator = selector.estimator if target.codes is None else neighbors
-    copies = find_copies(features()) if transformer is None else _copies(X)
+    copies = _copies(features() if transformer is None else X, target)
     comparison = _Comparison(criteria, transformer, selector, estimator, scoring)
     tasks = [
         partial(comparison.score_fold, X, target, groups, weights, fold)
@@ -219,8 +220,11 @@ def _checked(X: Any) -> Array:
     return features
 
 
-def _copies(X: Any) -> Array | None:
-    """Find equal rows among a transformer's inputs, if those are plain numbers."""
-    values = np.asarray(X)
-    is_numeric = values.ndim > 1 and values.dtype.kind in "biuf"
-    return find_copies(values.reshape(len(values), -1)) if is_numeric else None
+def _copies(X: Any, target: Target) -> Array | None:
+    """Find equal rows, among a transformer's inputs too if those are plain numbers."""
+    if not issparse(X):
+        X = np.asarray(X)
+        if X.ndim < 2 or X.dtype.kind not in "biuf":
+            return None
+        X = X.reshape(len(X), -1)
+    return find_copies(canonical(X), target.responses)

@@ -57,6 +57,7 @@ class Spread(NamedTuple):
     sizes: Array  # for a row of unknown precision
     weighted_sizes: Array  # for one of known precision
     leverage: tuple[Any, ...]
+    dof: float = np.inf  # of their scale, if a few groups decide it
 
 
 def measure_spread(study: Study, choice: Choice) -> Spread:
@@ -82,7 +83,21 @@ def measure_spread(study: Study, choice: Choice) -> Spread:
         _quantiles(sizes / np.sqrt(1 + leverages), counts),
         _quantiles(sizes / np.sqrt(1 / precisions + leverages), counts),
         (*leverage,),
+        np.inf
+        if data.clusters is None
+        else _dof(residuals[0, some], data.clusters[rows]),
     )
+
+
+def _dof(residuals: Array, clusters: Array) -> float:
+    """Return Satterthwaite's degrees of freedom for the share that clusters have."""
+    residuals, sizes = (
+        residuals / np.abs(residuals).max(initial=1e-300),
+        np.bincount(clusters),
+    )
+    shared = np.sum(np.bincount(clusters, residuals) ** 2) - residuals @ residuals
+    share = shared / max(sizes @ (sizes - 1.0), 1) / np.mean(residuals**2).clip(1e-300)
+    return float(max(np.count_nonzero(sizes) - 1, 1) / share.clip(1e-3, 1) ** 2)
 
 
 def _quantiles(sizes: Array, counts: Array) -> Array:
@@ -105,7 +120,8 @@ def margins(
         else (spread.weighted_sizes, 1 / precisions)
     )
     leverages = Leverage(*spread.leverage).of(X)
-    halves: Array = _quantile(sizes, confidence) * np.sqrt(noise + leverages)
+    doubt = np.divide(*stdtrit([spread.dof, np.inf], (1 + confidence) / 2))
+    halves: Array = doubt * _quantile(sizes, confidence) * np.sqrt(noise + leverages)
     return halves
 
 

@@ -1,55 +1,78 @@
 """From the rows and weights that users pass to those that a path is fitted on."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 from sklearn.model_selection import PredefinedSplit
-from sklearn.utils import compute_class_weight
+from sklearn.utils import check_random_state, compute_class_weight
 
+from skmodelsel._data.clusters import find_copies, is_tally
 from skmodelsel._data.target import Target
-from skmodelsel._data.weights import check_weights
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._types import Array
-from skmodelsel._validation import check_option
 
-# Up to this size, counted rows are simply repeated, so that folds can part the copies.
-MAX_REPEATED_CELLS = 10**7
-
-
-class WeightedRows(NamedTuple):
-    """Rows by index, or None for all, and weights that add up to the observations."""
-
-    rows: Array | None
-    weights: Array | None
-    cv: Any  # with any listed splits renumbered to match
+# Up to these sizes, counted rows are simply repeated.
+MAX_REPEATED_CELLS, MAX_REPEATED_ROWS = 10**7, 10**5
 
 
-def weigh_rows(X: Any, sample_weight: Any, weight_type: str, cv: Any) -> WeightedRows:
-    """Drop rows of zero weight, and put the other weights on the scale of counts."""
-    check_option(weight_type, "weight_type", ("precision", "frequency"))
-    if sample_weight is None:
-        return WeightedRows(None, None, cv)
-    n_rows, weights = X.shape[0], check_weights(sample_weight, X.shape[0])
-    counts = (weights > 0).astype(np.int64)
-    is_small = weights.sum() * X.size / n_rows <= MAX_REPEATED_CELLS
-    if weight_type == "frequency" and is_small and not (weights % 1).any():
-        counts, weights = weights.astype(np.int64), np.ones(n_rows)
-    rows = np.arange(n_rows).repeat(counts)
-    if len(rows) < 3:
+def weighted(data: TrainingSet, weights: Array, is_counted: bool) -> TrainingSet:
+    """Give rows their positive weights, on the scale of counts."""
+    is_whole, total = not (weights % 1).any(), weights.sum()
+    # Successes and failures are counts, whatever they were called.
+    is_counted = is_counted or (is_whole and is_tally(data.X, data.target.codes))
+    if (n_rows := total if is_counted else len(weights)) < 3:
         raise ValueError(
-            f"Only {len(rows)} sample(s) have a sample_weight above zero; 3 must."
+            f"Only {n_rows:g} sample(s) have a sample_weight above zero; 3 must."
         )
-    weights = weights[rows]
-    if weight_type != "frequency":
-        weights /= weights.max()
+    if not is_counted:
+        weights = weights / weights.max()
         weights /= weights.mean()
-    if (counts == 1).all():
-        return WeightedRows(None, None if (weights == 1).all() else weights, cv)
-    if isinstance(cv, PredefinedSplit | Iterable):
-        splits, places = cv.split() if hasattr(cv, "split") else cv, np.arange(n_rows)
-        cv = [[np.isin(rows, places[part]) for part in split] for split in splits]
-    return WeightedRows(rows, None if (weights == 1).all() else weights, cv)
+    if (weights == 1).all():
+        return data
+    if not is_counted:
+        return replace(data, weights=weights)
+    cells = total * data.X.size / len(weights)
+    if is_whole and total <= MAX_REPEATED_ROWS and cells <= MAX_REPEATED_CELLS:
+        return _taken(data, np.arange(len(weights)).repeat(weights.astype(np.int64)))
+    data = replace(data, weights=weights, is_counted=True)
+    if not data.shuffles or data.groups is not None or weights.mean() < 2:
+        return data
+    if find_copies(data.X, data.target.responses, weights) is not None:
+        return data
+    return _dealt_to_folds(data, weights)
+
+
+def _dealt_to_folds(data: TrainingSet, counts: Array) -> TrainingSet:
+    """Share each row's count among the folds, as shuffling its repeats would."""
+    n_folds, random = data.cv or 5, check_random_state(data.random_state)
+    generator = np.random.default_rng(random.randint(2**31))
+    parts = generator.multinomial(
+        np.ceil(counts).astype(np.int64), [1 / n_folds] * n_folds
+    )
+    rows, folds = parts.nonzero()
+    weights = parts[rows, folds] * (counts / np.ceil(counts))[rows]
+    return replace(_taken(data, rows), weights=weights, cv=PredefinedSplit(folds))
+
+
+def _taken(data: TrainingSet, rows: Array) -> TrainingSet:
+    return replace(
+        data,
+        X=data.X[rows],
+        target=data.target.take(rows),
+        groups=None if data.groups is None else data.groups[rows],
+        cv=renumbered(data.cv, rows, data.X.shape[0]),
+    )
+
+
+def renumbered(cv: Any, rows: Array, n_rows: int) -> Any:
+    """Return `cv`, with any listed splits changed to index a choice of the rows."""
+    if not isinstance(cv, PredefinedSplit | Iterable):
+        return cv
+    splits, places = cv.split() if hasattr(cv, "split") else cv, np.arange(n_rows)
+    return [[np.isin(rows, places[part]) for part in split] for split in splits]
 
 
 def class_weighted(class_weight: Any, target: Target, weights: Array | None) -> Array:

@@ -10,8 +10,10 @@ from skmodelsel._data.design import canonical
 from skmodelsel._data.inputs import check_index, read_features
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, TrainingSet, check_rows
+from skmodelsel._data.weights import check_weights
 from skmodelsel._estimator import Estimator
-from skmodelsel._selection.rows import take_rows, weigh_rows
+from skmodelsel._selection.rows import renumbered, take_rows, weighted
+from skmodelsel._validation import check_option
 
 
 class TableEstimator(Estimator):
@@ -41,19 +43,19 @@ class TableEstimator(Estimator):
         check_index(X, y=y, groups=groups, sample_weight=sample_weight)
         X = canonical(read_features(self, X, reset=True, **X_CHECKS))
         groups = check_rows(X, y, groups)
-        rows, weights, cv = weigh_rows(X, sample_weight, weight_type, cv)
-        if rows is not None:
-            X, y = X[rows], take_rows(y, rows)
-            groups = None if groups is None else groups[rows]
+        check_option(weight_type, "weight_type", ("precision", "frequency"))
+        weights = (
+            None if sample_weight is None else check_weights(sample_weight, X.shape[0])
+        )
+        if weights is not None and not weights.all():
+            rows = weights.nonzero()[0]
+            X, y, cv = X[rows], take_rows(y, rows), renumbered(cv, rows, len(weights))
+            groups, weights = None if groups is None else groups[rows], weights[rows]
         target = self._read_target(y, lambda: X)
         names = getattr(self, "feature_names_in_", None)
-        return TrainingSet(
-            X,
-            target,
-            groups,
-            cv,
-            self.random_state,
-            weights,
-            names,
-            weight_type == "frequency",
+        data = TrainingSet(X, target, groups, cv, self.random_state, names=names)
+        return (
+            data
+            if weights is None
+            else weighted(data, weights, weight_type == "frequency")
         )

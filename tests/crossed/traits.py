@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import hadamard
 from scipy.signal import lfilter
 from sklearn.model_selection import TimeSeriesSplit
 
@@ -76,6 +77,11 @@ def in_time(rng, Z):
     return lfilter([0.44], [1, -0.9], Z, axis=0)
 
 
+def replicated(rng, Z):
+    """Return the sixteen runs of a design with as many columns, again and again."""
+    return np.c_[hadamard(16)[np.arange(len(Z)) % 16, 1:], Z[:, -1]]
+
+
 def oversampled(rng, y):
     return np.r_[: len(y), rng.choice(y.argsort()[-40:], len(y) // 2)]
 
@@ -107,6 +113,7 @@ TRAITS = {
     ),
     "a rare class": Trait(n_rows=500, class_ends=(0.94,)),
     "three classes": Trait(n_rows=400, class_ends=(0.15, 0.6)),
+    "a replicated design": Trait(n_columns=15, causes=replicated),
     "sorted by y": Trait(rows=lambda rng, y: y.argsort(), is_harmless=True),
     "rows entered three times": Trait(
         rows=lambda rng, y: np.tile(np.arange(len(y)), 3), is_harmless=True

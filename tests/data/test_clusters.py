@@ -7,6 +7,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.linalg import hadamard
 from scipy.special import expit
 from sklearn.model_selection import KFold
 
@@ -108,15 +109,50 @@ def tables():
 @pytest.mark.parametrize("store", [np.asarray, sparse.csc_array])
 @pytest.mark.parametrize(("X", "n_distinct"), [*tables()])
 def test_which_equal_rows_are_copies(X, n_distinct, store):
-    copies = find_copies(store(1.0 * X))
+    copies = find_copies(store(1.0 * X), (X @ np.arange(1.0, X.shape[1] + 1))[None])
     assert (0 if copies is None else len(set(copies))) == n_distinct
     if n_distinct:
         assert_array_equal(X[np.unique(copies, return_index=True)[1]][copies], X)
 
 
+def designs():
+    rng, stores = np.random.default_rng(0), np.arange(600) % 30
+    yield np.c_[np.eye(30), rng.normal(size=(30, 3))][stores]
+    yield np.tri(30)[stores]
+    yield hadamard(16)[stores % 16, 1:]
+
+
+@pytest.mark.parametrize("criterion", ["cv", "aic"])
+@pytest.mark.parametrize("X", [*designs()])
+def test_replicates_of_a_design_are_no_copies(X, criterion):
+    rng = np.random.default_rng(0)
+    truth = X @ rng.normal(size=X.shape[1])
+    y = truth + truth.std() / 3 * rng.normal(size=600)
+    assert LassoPathRegressor(criterion).fit(X, y).score(X, truth) > 0.98
+    assert compare_criteria(X, y, criteria=criterion)["score"].mean() > 0.85
+
+
 @pytest.mark.parametrize("weight_type", ["precision", "frequency"])
+@pytest.mark.parametrize("n_trials", [100, 10**4, 10**9])
+def test_a_tally_by_level_at_any_size(n_trials, weight_type):
+    rng, X = np.random.default_rng(0), np.eye(12)
+    chances = np.where(np.arange(12) < 4, np.linspace(0.1, 0.9, 12), 0.7)
+    successes = rng.binomial(n_trials, chances)
+    model = LassoPathClassifier(weight_type=weight_type).fit(
+        np.vstack([X, X]),
+        np.repeat([1, 0], 12),
+        sample_weight=np.r_[successes, n_trials - successes],
+    )
+    assert_allclose(
+        model.predict_proba(X)[:, 1], chances, atol=1e-3 + 1.2 / n_trials**0.5
+    )
+
+
+@pytest.mark.parametrize("weight_type", ["precision", "frequency"])
+@pytest.mark.parametrize("scale", [1, 1e-3])
 @pytest.mark.parametrize("is_factorial", [False, True])
-def test_successes_and_failures_as_weighted_rows(is_factorial, weight_type):
+def test_successes_and_failures_as_weighted_rows(is_factorial, scale, weight_type):
+    scale = 1 if weight_type == "frequency" else scale
     rng = np.random.default_rng(0)
     X = (
         np.array([*product([-1, 1], repeat=5)])
@@ -128,6 +164,13 @@ def test_successes_and_failures_as_weighted_rows(is_factorial, weight_type):
     model = LassoPathClassifier(weight_type=weight_type).fit(
         np.vstack([X, X]),
         np.repeat([1, 0], 32),
-        sample_weight=np.r_[successes, 200 - successes],
+        sample_weight=scale * np.r_[successes, 200 - successes],
     )
     assert_allclose(model.coef_[0], effects, atol=0.12)
+
+
+@pytest.mark.parametrize("p", [15, 400])
+def test_replicates_of_genotypes_are_copies_whatever_their_y(p):
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 3, (60, p)).repeat(2, axis=0)
+    assert find_copies(X, rng.normal(size=(1, 120))).max() == 59

@@ -110,3 +110,14 @@ def test_precisions_scale_the_noise(p):
     assert covered(model, X, y).mean() == pytest.approx(0.95, abs=0.025)
     by_kind = covered(model, X, y, sample_weight=weights).reshape(-1, 2).mean(axis=0)
     assert_allclose(by_kind, 0.95, atol=0.025)
+
+
+@pytest.mark.parametrize("shared_noise", [0, 2])
+def test_a_few_groups_leave_doubt_about_the_noise_that_they_share(shared_noise):
+    shares, groups = [], np.arange(1200) // 20
+    for rng in map(np.random.default_rng, range(60)):
+        X, noise = rng.normal(size=(1200, 3)), rng.normal(size=1200)
+        y = X[:, 0] + noise + rng.normal(0, shared_noise, 60)[groups]
+        model = sms.LassoPathRegressor().fit(X[:120], y[:120], groups=groups[:120])
+        shares.append(covered(model, X[120:], y[120:]))
+    assert np.mean(shares) == pytest.approx(0.95, abs=0.02)
