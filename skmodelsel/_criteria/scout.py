@@ -40,7 +40,7 @@ def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
         last = path.n_features(promising).max(initial=bounds.least)
         needed = min(2 * last + LOOKAHEAD, longest)
     # Promise that lasts into the scout's second half may last beyond it.
-    if not len(promising) or 2 * last >= path.n_features(knots).max():
+    if not len(promising) or 2 * path.dof(promising).max() >= path.dof(knots).max():
         return whole
     return extent, float(promising[-1])
 
