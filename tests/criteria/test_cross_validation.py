@@ -103,6 +103,8 @@ def test_unequal_folds_count_by_their_rows():
     results = LassoPathRegressor("cv", cv=folds).fit(X, y).results_
     errors = fold_errors(X, y, folds, results["alpha"])
     assert_allclose(results["risk"], [5, 15, 40] @ errors / 60)
+    variances = np.cov(errors.T, aweights=[5, 15, 40], bias=True).diagonal()
+    assert_allclose(results["risk_std"] ** 2, variances)
 
 
 @pytest.mark.parametrize(

@@ -95,3 +95,19 @@ def test_the_scout_looks_past_min_features(least):
         for flag in (True, False)
     )
     assert_allclose(early.coef_, late.coef_, atol=1e-9)
+
+
+def test_each_class_has_the_rows_to_itself():
+    rng, y = np.random.default_rng(0), np.arange(900) % 3
+    X = rng.normal(size=(900, 1300)) + np.eye(1300)[y]
+    knots = (
+        sms.LassoPathSelector("aic", noise_variance=1, early_stopping=False)
+        .fit(X, y)
+        .results_
+    )
+    dof = (knots["criterion"] - knots["rss"] - 2700 * np.log(2 * np.pi)) / 2
+    left = (900 - dof / 3).clip(180)
+    estimates = np.where(left > 180, knots["rss"] / left**2, np.inf)
+    is_near = estimates <= estimates.min() * (1 + 3 / left**0.5)
+    last = sms.LassoPathSelector("cv").fit(X, y).results_["alpha"][-1]
+    assert last == pytest.approx(knots["alpha"][is_near][-1])

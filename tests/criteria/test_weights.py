@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import skmodelsel as sms
+from skmodelsel._criteria.metadata import fit_clone
 from tests.samples import linear
 
 COUNTS = np.random.default_rng(0).integers(1, 6, 90)
@@ -121,3 +122,20 @@ def test_neighbours_vote_by_their_weights(has_classes):
     selector = sms.LassoPathSelector("min", cv=KFold(3), min_features=4)
     found = selector.fit(X, y, sample_weight=weights).results_["risk"]
     assert_allclose(found, np.average(risks, weights=weights) / unit)
+
+
+def test_a_model_without_features_predicts_the_weighted_mean():
+    X, y = linear(90, 4)
+    assert_allclose(
+        fit_clone(Ridge(), X[:, :0], y, None, COUNTS).predict(X),
+        np.average(y, weights=COUNTS),
+    )
+
+
+def test_balanced_votes_do_not_care_how_heavy_a_class_is():
+    X, y = linear(300, 4, noise=3)
+    y, selector = y > np.quantile(y, 0.9), sms.LassoPathSelector("min", min_features=4)
+    expected = selector.fit(X, y).results_["risk"]
+    assert_allclose(
+        selector.fit(X, y, sample_weight=1 + 9 * ~y).results_["risk"], expected
+    )

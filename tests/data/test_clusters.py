@@ -174,3 +174,10 @@ def test_replicates_of_genotypes_are_copies_whatever_their_y(p):
     rng = np.random.default_rng(0)
     X = rng.integers(0, 3, (60, p)).repeat(2, axis=0)
     assert find_copies(X, rng.normal(size=(1, 120))).max() == 59
+
+
+def test_counts_are_judged_as_the_repeated_rows_are():
+    rng = np.random.default_rng(0)
+    X = np.vstack([np.eye(10), rng.normal(size=(200, 10))])
+    X[10:, 0], counts = np.arange(200), np.r_[[9] * 10, [0.01] * 200]
+    assert find_copies(X, X[None, :, 0], counts) is None

@@ -97,3 +97,9 @@ def test_classes_numbered_by_size_are_still_classes():
     y = np.arange(10).repeat(100 // np.arange(1, 11))
     X = rng.normal(size=(10, 20))[y] + rng.normal(size=(len(y), 20))
     assert read_target(y, "auto", X.copy).kind == "classes"
+
+
+def test_blocks_of_columns_share_one_chance_of_a_false_alarm(monkeypatch):
+    monkeypatch.setattr("skmodelsel._data.numbering.CELLS_PER_BLOCK", 1)
+    X = np.random.default_rng(0).normal(size=(300, 400))
+    assert read_target(np.arange(300) % 30, "auto", X.copy).kind == "continuous"

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import sparse, stats
 from scipy.signal import lfilter
@@ -121,3 +122,14 @@ def test_a_few_groups_leave_doubt_about_the_noise_that_they_share(shared_noise):
         model = sms.LassoPathRegressor().fit(X[:120], y[:120], groups=groups[:120])
         shares.append(covered(model, X[120:], y[120:]))
     assert np.mean(shares) == pytest.approx(0.95, abs=0.02)
+
+
+def test_leaving_out_a_precise_row_matters_more():
+    (X, y), weights = linear(49, 8), np.exp(1.5 * np.sin(np.arange(49)))
+    model = sms.LassoPathRegressor("aic", penalty_factors=np.zeros(8))
+    model.fit(np.vstack([X, X]), np.r_[y, y], sample_weight=np.r_[weights, 0 * weights])
+    fit = sm.OLS(y * weights**0.5, sm.add_constant(X) * weights[:, None] ** 0.5).fit()
+    shares = fit.get_influence().hat_matrix_diag
+    size = np.sort(np.abs(fit.resid) / np.sqrt(1 - shares))[44]
+    widths = np.ptp(model.predict_interval(X, 0.9, sample_weight=weights), axis=1)
+    assert_allclose(widths / 2, size * np.sqrt((1 + shares) / weights), rtol=0.025)

@@ -59,21 +59,24 @@ def test_a_half_keeps_noise_at_the_chance_that_the_bound_allows(kind, expected_f
     assert selector.threshold_ == 0.9
 
 
-def test_frequencies_equal_backward_elimination_on_complementary_halves():
-    X, y = linear(200, 7, noise=9)
-    selector = StabilitySelector(n_subsamples=10).fit(X, y)
+@pytest.mark.parametrize("n_free", [0, 60])
+def test_frequencies_equal_backward_elimination_on_complementary_halves(n_free):
+    X, y = linear(200, 7 + n_free, noise=6)
+    factors = np.arange(7 + n_free) < 7
+    selector = StabilitySelector(n_subsamples=10, penalty_factors=factors).fit(X, y)
     folds = KFold(2, shuffle=True, random_state=np.random.RandomState(0))
     counts, chance = np.zeros(7), (0.8 / 7) ** 0.5
     for half in (half for _ in range(5) for half, _ in folds.split(X)):
         kept = list(range(7))
         while kept:
-            fit = sm.OLS(y[half], sm.add_constant(X[half][:, kept])).fit()
-            if fit.pvalues[1:].max() < chance:
+            design = sm.add_constant(np.c_[X[half][:, kept], X[half, 7:]], False)
+            pvalues = sm.OLS(y[half], design).fit().pvalues[: len(kept)]
+            if pvalues.max() < chance:
                 break
-            del kept[fit.pvalues[1:].argmax()]
+            del kept[pvalues.argmax()]
         counts[kept] += 1
-    assert_allclose(selector.selection_frequency_, counts / 10)
-    assert_array_equal(selector.support_, counts >= 9)
+    assert_allclose(selector.selection_frequency_[:7], counts / 10)
+    assert_array_equal(selector.support_[:7], counts >= 9)
 
 
 @pytest.mark.parametrize("p", [12, 200])
