@@ -17,7 +17,7 @@ from skmodelsel._types import Array
 
 # Residuals below this share of y's spread are rounding: such fits are all exact.
 EXACT_FIT = 1e-11
-# Shorter paths, and those of tall data, cost little, and are traced to their end.
+# Shorter paths cost little, and are traced to their end.
 FIRST_ROUND = 200
 
 Formula = Callable[[Array, Array, float, int], Array]
@@ -57,9 +57,7 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
         best = float(values.min(initial=np.inf))
         return rate(path, np.zeros(len(sizes)), sizes) < best
 
-    # Several classes use every column early, and are quicker traced one by one.
-    is_tall = data.X.shape[0] >= data.X.shape[1] * (2 if n_responses == 1 else 1)
-    may_stop = settings.early_stopping and not is_tall
+    may_stop = settings.early_stopping
     for extent in settings.bounds.rounds(
         study, could_win if may_stop else None, FIRST_ROUND
     ):

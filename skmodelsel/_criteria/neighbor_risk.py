@@ -18,8 +18,6 @@ from skmodelsel._units import power_of_two_above
 
 # Distances updated in one kernel call, which Ctrl-C cannot interrupt.
 UPDATES_PER_CALL = 10**8
-# A fold that needs more updates than this is shared between two tasks.
-UPDATES_PER_TASK = 10**7
 # Time grows with the product of held-out and training rows. Past these, samples do.
 MAX_SCORED_ROWS, MAX_NEIGHBOR_ROWS = 5000, 20_000
 
@@ -38,7 +36,7 @@ class NeighborRisk:
     def tasks(
         self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
     ) -> list[Callable[[], Array]]:
-        """Return tasks that each score some of the held-out rows."""
+        """Return one task for all the supports."""
         train, test, (features, masks) = fold.train, fold.test, supports
         votes = self.data.weights_of(None).copy()
         if (
@@ -59,18 +57,8 @@ class NeighborRisk:
         weights = self.balance(test) if self.balance else weights / weights.sum()
         if self.data.X.shape[0] > MAX_SCORED_ROWS:
             train, test, weights = self._sample(train, test, weights)
-        n_tasks = 2 if len(test) * len(train) * len(masks) > UPDATES_PER_TASK else 1
         return [
-            partial(
-                self._risk,
-                train,
-                votes[train],
-                test[part::n_tasks],
-                weights[part::n_tasks],
-                features,
-                masks,
-            )
-            for part in range(n_tasks)
+            partial(self._risk, train, votes[train], test, weights, features, masks)
         ]
 
     def _sample(self, train: Array, test: Array, weights: Array) -> tuple[Array, ...]:

@@ -103,14 +103,10 @@ def rss_at_knots(columns: Columns, y: Array, path: LassoPath, l1_norms: Array) -
     Along the path ``d RSS = -2 n alpha d L1``. Summing back from the last knot adds
     only positive terms, so a tiny RSS keeps its digits.
     """
-    design, features = columns.design, path.features
-    is_few = 8 * len(features) < path.n_features  # so that gathering them pays
-    design = design.subset(features) if is_few else design
+    design = columns.design.subset(path.features)
 
     def measured(values: Array) -> Array:
-        coefs = np.zeros((values.shape[1], design.shape[1]))
-        coefs[:, slice(None) if is_few else features] = values.T * columns.unit
-        rss: Array = np.square(y - design.fitted(coefs)).sum(axis=1)
+        rss: Array = np.square(y - design.fitted(values.T * columns.unit)).sum(axis=1)
         return rss
 
     falls = len(y) * (path.alphas[:-1] + path.alphas[1:]) * np.diff(l1_norms)

@@ -60,8 +60,6 @@ class Columns:
         n_samples, n_features = self.design.shape
         if n_features <= FEW_COLUMNS:
             return False
-        # Tall paths are seldom stopped early, and several paths share the cost.
-        reach = 8 if self._is_gram_kept else 5
-        if n_features > min(reach * n_active, 2 * n_samples):
+        if n_features > min(6 * n_active, 2 * n_samples):
             return True
         return bool(np.mean(self.pull(correlation) > end) < 0.8)

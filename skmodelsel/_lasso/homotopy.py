@@ -364,17 +364,9 @@ def _solve_direction(state: State, n_active: int) -> None:
 
 @summing_inner
 def _update_slope(state: State, n_active: int) -> None:
-    """Form ``gram @ direction`` from the active rows, or the inactive if far fewer."""
+    """Form ``gram @ direction`` from the active rows."""
     gram, slope, direction = state.gram, state.slope, state.direction
     size, active = len(slope), state.active
-    if 3 * n_active > 2 * size:
-        for slot in range(size):
-            total = state.sign[slot]  # an active column's slope, by construction
-            if total == 0.0:
-                for other in range(size):
-                    total += gram[slot, other] * direction[other]
-            slope[slot] = total
-        return
     for slot in range(size):
         slope[slot] = 0.0
     for row in range(n_active % 4):

@@ -106,17 +106,14 @@ def follow(
     Return the index of one that needs more sweeps than allowed, or else zero. Pass it
     back as `stuck` to go on, from a proposal in its point; `work.start` keeps the old.
     """
-    n_scores, n_rows = problem.members.shape
-    is_tall, n_sweeps = n_rows > 4 * len(problem.columns), 0 if stuck else 2
+    n_scores, n_sweeps = len(problem.members), 0 if stuck else 2
     for index in range(max(stuck, 2), len(alphas)):
         before, last, point = points[index - 2], points[index - 1], points[index]
         older, newer, alpha = alphas[index - 2], alphas[index - 1], alphas[index]
         allowed = objectives[index] if index == stuck else np.inf
         if index != stuck:
             reach = 0.0
-            if older > newer > alpha > 0 and is_tall:  # nearing the unpenalised fit
-                reach = min((newer - alpha) / (older - newer), 1.0)
-            elif older > newer > alpha > 0:  # nearing separation: scores go as logs
+            if older > newer > alpha > 0:  # nearing separation: scores go as logs
                 reach = min(np.log(newer / alpha) / np.log(older / newer), 1.0)
             for entry in range(len(point)):
                 point[entry] = last[entry] + reach * (last[entry] - before[entry])

@@ -16,8 +16,7 @@ from skmodelsel._types import Array
 TOLERANCE = 9e-6  # of the optimality conditions, as a share of the first alpha
 FINEST = 1e-12  # as a share of a column's size; rounding allows no better
 MAX_SWEEPS = 20_000  # in a row; they double with each third Newton step at one alpha
-# Sweeps may cost this many Newton steps before a path's first, and before later ones.
-FIRST_WAIT, LATER_WAIT = 3.0, 0.5
+WAIT = 1.0  # sweeps may cost this many Newton steps before one is taken
 ALPHAS_PER_BATCH = 12
 N_CANDIDATES = 60  # beyond the support, and half as many again as that holds
 FEW_COLUMNS = 256
@@ -42,7 +41,6 @@ class LogisticTracer:
         self._stretch = np.divide(
             1, factors, out=np.zeros(len(factors)), where=factors > 0
         )
-        self._has_factors = bool((factors != 1).any())
         self._least_stretch = self._stretch.min(where=self._stretch > 0, initial=1.0)
         self.free = (factors == 0).nonzero()[0]
         self.alphas: list[float] = []
@@ -58,7 +56,7 @@ class LogisticTracer:
         self._separating = self.free[start.is_separating[1:]]
         self._points = np.tile(np.append(start.coefs, start.coefs.T @ vectors), (2, 1))
         self._prepared: tuple[Problem, Work] | None = None
-        self._keeps_all, self._wait = False, FIRST_WAIT
+        self._keeps_all = False
         [self._urgency] = self._gradients(start.residuals[None]) * self._stretch
         top = self._urgency.argmax()
         noise = (
@@ -84,8 +82,7 @@ class LogisticTracer:
             gradients = self._gradients(residuals)
             self._urgency = gradients[-1] * self._stretch
             gradients[:, self._columns] = 0.0
-            if self._has_factors:
-                gradients *= self._stretch
+            gradients *= self._stretch
             limits = alphas + self._tolerance * self._least_stretch
             n_valid = int(np.append(gradients.max(axis=1) <= limits, False).argmin())
             if n_valid < len(alphas):
@@ -164,12 +161,12 @@ class LogisticTracer:
         latest, stuck, n_steps = points[1], 0, 0
         while True:
             price = price_in_sweeps(problem, latest) * 2 ** (n_steps // 3)
-            n_sweeps, before = int(min(self._wait * price, MAX_SWEEPS)), stuck
+            n_sweeps, before = int(min(WAIT * price, MAX_SWEEPS)), stuck
             stuck = follow(*state, objectives, n_sweeps, stuck)
             if not stuck or n_sweeps == MAX_SWEEPS:
                 break
             stop_if_abandoned()
-            latest, self._wait = points[stuck], LATER_WAIT
+            latest = points[stuck]
             take_step(problem, work, steps[stuck], latest)
             n_steps = 1 + n_steps * (stuck == before)
         if stuck:

@@ -1,11 +1,14 @@
 """Stopping early chooses what the whole path would."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone, is_classifier
 
 import skmodelsel as sms
+from skmodelsel._criteria.scout import _is_promising
 
 
 def plain(rng, X):
@@ -98,16 +101,9 @@ def test_the_scout_looks_past_min_features(least):
 
 
 def test_each_class_has_the_rows_to_itself():
-    rng, y = np.random.default_rng(0), np.arange(900) % 3
-    X = rng.normal(size=(900, 1300)) + np.eye(1300)[y]
-    knots = (
-        sms.LassoPathSelector("aic", noise_variance=1, early_stopping=False)
-        .fit(X, y)
-        .results_
-    )
-    dof = (knots["criterion"] - knots["rss"] - 2700 * np.log(2 * np.pi)) / 2
-    left = (900 - dof / 3).clip(180)
-    estimates = np.where(left > 180, knots["rss"] / left**2, np.inf)
-    is_near = estimates <= estimates.min() * (1 + 3 / left**0.5)
-    last = sms.LassoPathSelector("cv").fit(X, y).results_["alpha"][-1]
-    assert last == pytest.approx(knots["alpha"][is_near][-1])
+    data = SimpleNamespace(X=np.empty((1000, 1)), n_responses=4)
+    dof = np.array([0, 400, 800, 1200])
+    rss = (1000 - dof / 4) ** 2 * [2, 1, 1.1, 1.12]  # the slack is 10.6%, then 11.3%
+    path = SimpleNamespace(dof=dof.take, deviance=rss.take)
+    found = _is_promising(SimpleNamespace(data=data), path, np.arange(4))
+    assert found.tolist() == [False, True, True, False]

@@ -43,7 +43,7 @@ class Subject(NamedTuple):
 
 def on_channels(chooser, targets, transformer=None):
     # Signal features are made for curves, and these tables are linear.
-    return Subject(chooser, targets, as_channels, transformer, 15, handicap=0.3)
+    return Subject(chooser, targets, as_channels, transformer, 14, handicap=0.3)
 
 
 SHORT_LASSO = sms.LassoPathRegressor(max_features=25)

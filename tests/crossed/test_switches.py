@@ -25,7 +25,6 @@ SWITCHES = [
     ("_criteria.information.FIRST_ROUND", 2, sms.LassoPathRegressor("bic"), WIDE, 1e-9),
     ("_criteria.minimum_risk.FIRST_ROUND", 1, MIN, WIDE, 0),
     ("_criteria.neighbor_risk.MAX_SCORED_ROWS", 150, MIN, TALL, 0),
-    ("_criteria.neighbor_risk.UPDATES_PER_TASK", 0, MIN, TALL, 0),
     ("_criteria.noise.MAX_SPARSE_GRAM", 0, sms.LassoPathRegressor("aic"), TALL, 0.05),
     ("_forward.search.MAX_GRAM", 0, FORWARD, TALL, 1e-9),
     (
