@@ -16,6 +16,7 @@ from skmodelsel._units import power_of_two_above
 
 CANDIDATES_PER_KNOT = 3
 CHECKPOINTS_PER_BATCH = 4
+SUSPECTS_AT_ONCE = 2000  # gathering them all could copy most of X
 # With more paths side by side, their working sets together would dwarf X.
 MAX_WORKING_SETS = 16
 # Coefficients that cancel this many times the size of y can have lost their meaning.
@@ -159,7 +160,9 @@ class Tracer:
         worst[members] = 0.0
         suspects = (worst > 0).nonzero()[0]
         if len(suspects):
-            excess = columns.pull(design.subset(suspects).products(residuals[1:]))
+            blocks = np.array_split(suspects, len(suspects) // SUSPECTS_AT_ONCE + 1)
+            products = [design.subset(each).products(residuals[1:]) for each in blocks]
+            excess = columns.pull(np.hstack(products))
             excess -= penalties[1:, None]
             excess /= norms[suspects]
             # Rounding lets outsiders pass the penalty twice as far as members do.
