@@ -20,7 +20,9 @@ MOST_DOF_PER_ROW = 0.8
 SLACK = 3.0
 # Features past twice the last promising size. A path costs the cube of its length, so
 # on many thousands of rows the scout cannot go all the way.
-LOOKAHEAD = 2000
+LOOKAHEAD = 1000
+# Promise that lasts for this share of the scout's way may last beyond its end.
+NEARLY_ALL = 0.75
 
 
 def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
@@ -39,8 +41,10 @@ def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
         promising = knots[_is_promising(study, path, knots)]
         last = path.n_features(promising).max(initial=bounds.least)
         needed = min(2 * last + LOOKAHEAD, longest)
-    # Promise that lasts into the scout's second half may last beyond it.
-    if not len(promising) or 2 * path.dof(promising).max() >= path.dof(knots).max():
+    if (
+        not len(promising)
+        or path.dof(promising).max() >= NEARLY_ALL * path.dof(knots).max()
+    ):
         return whole
     return extent, float(promising[-1])
 
