@@ -32,7 +32,7 @@ class SizeBounds(NamedTuple):
 
         `could_win` marks sizes, given what the caller has learnt from the last extent.
         Without it there is one round. The first goes `first` past the least size, and
-        each later one up to twice as far.
+        each later one up to three times as far.
         """
         largest = int(min(self.most, study.data.X.shape[1]))
         size = min(self.least + first, largest) if could_win else largest
@@ -45,7 +45,7 @@ class SizeBounds(NamedTuple):
             path = study.path(extent)
             if path.is_complete and path.sizes[-1] <= size:
                 return
-            ahead = np.arange(size + 1, min(2 * size, largest) + 1)
+            ahead = np.arange(size + 1, min(3 * size, largest) + 1)
             if not (n_hopeful := int(np.count_nonzero(could_win(ahead)))):
                 return
             size += n_hopeful

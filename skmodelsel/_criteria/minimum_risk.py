@@ -8,6 +8,7 @@ import numpy as np
 
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.formulas import best_index
+from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Batch, Study
@@ -15,7 +16,8 @@ from skmodelsel._paths.interface import Extent
 from skmodelsel._types import Array
 
 # A round has a fixed cost for each fold, and no size is measured twice.
-FIRST_ROUND = 30
+# The path's own squared error costs next to nothing at each size.
+FIRST_ROUND, FIRST_CHEAP_ROUND = 30, 128
 
 
 def choose(study: Study, settings: Settings) -> Choice:
@@ -27,9 +29,9 @@ def choose(study: Study, settings: Settings) -> Choice:
         [study.data.weights_of(fold.test).sum() for fold in folds],
     )
     may_stop = settings.early_stopping and risk.is_nonnegative
-    for extent in bounds.rounds(
-        study, table.could_win if may_stop else None, FIRST_ROUND
-    ):
+    is_cheap = isinstance(risk, OwnRisk) and risk.is_squared_error
+    first = FIRST_CHEAP_ROUND if is_cheap else FIRST_ROUND
+    for extent in bounds.rounds(study, table.could_win if may_stop else None, first):
         # The first model with every column is the last that MIN needs.
         needed = Extent(min(extent.size, study.data.X.shape[1] - 1))
         path, batches = study.paths(needed, folds if settings.refit_path else [])
