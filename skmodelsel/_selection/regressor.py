@@ -137,15 +137,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         ndarray of shape (n_samples,)
             Predictions.
         """
-        check_is_fitted(self, "coef_")
-        checks = {"accept_sparse": ["csr", "csc"], "ensure_all_finite": False}
-        X = read_features(self, X, reset=False, **checks)
-        with np.errstate(invalid="ignore"):
-            predictions: Array = X @ self.coef_ + self.intercept_
-        # NaN and infinity spoil even a product with zero, which saves a pass over X.
-        if not np.isfinite(predictions).all():
-            assert_all_finite(X, input_name="X")
-        return predictions
+        return self._predict(self._read(X))
 
     def predict_interval(
         self, X: Any, confidence: float = 0.95, sample_weight: Any = None
@@ -170,15 +162,28 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             Lower and upper bounds.
         """
         check_confidence(confidence)
-        predictions = self.predict(X)
+        X = self._read(X)
+        predictions = self._predict(X)
         if self._spread is None:
             raise ValueError("This model was stored without residuals. Fit it again.")
         if sample_weight is not None:
             sample_weight = check_weights(sample_weight, len(predictions))
             sample_weight = sample_weight.clip(1e-300) / self._typical_weight
-        X = read_features(self, X, reset=False, accept_sparse=["csr", "csc"])
         half = margins(Spread(*self._spread), X, sample_weight, confidence)
         return np.column_stack([predictions - half, predictions + half])
+
+    def _read(self, X: Any) -> Any:
+        check_is_fitted(self, "coef_")
+        checks = {"accept_sparse": ["csr", "csc"], "ensure_all_finite": False}
+        return read_features(self, X, reset=False, **checks)
+
+    def _predict(self, X: Any) -> Array:
+        with np.errstate(invalid="ignore"):
+            predictions: Array = X @ self.coef_ + self.intercept_
+        # NaN and infinity spoil even a product with zero, which saves a pass over X.
+        if not np.isfinite(predictions).all():
+            assert_all_finite(X, input_name="X")
+        return predictions
 
     def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
         return read_values(y)
