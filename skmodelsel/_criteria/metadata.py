@@ -17,12 +17,10 @@ def fit_options(estimator: Any, **metadata: Array | None) -> dict[str, Any]:
     given = {name for name, values in metadata.items() if values is not None}
     if get_config()["enable_metadata_routing"]:
         given = get_routing_for_object(estimator).consumes("fit", given)
+    elif has_fit_parameter(estimator, "sample_weight"):
+        given &= {"sample_weight"}
     else:
-        given &= (
-            {"sample_weight"}
-            if has_fit_parameter(estimator, "sample_weight")
-            else set()
-        )
+        return {}
     return {name: metadata[name] for name in given}
 
 

@@ -39,9 +39,8 @@ class NeighborRisk:
         """Return one task for all the supports."""
         train, test, (features, masks) = fold.train, fold.test, supports
         votes = self.data.weights_of(None).copy()
-        if (
-            self.data.copies is not None
-        ):  # one neighbour, with the votes of all its copies
+        # Copies are one neighbour, with all their votes.
+        if self.data.copies is not None:
             rows = np.vstack([self.data.copies, self.data.target.responses])[:, train]
             _, first, owners = np.unique(rows, True, True, axis=1)
             if len(first) >= self.n_neighbors:
