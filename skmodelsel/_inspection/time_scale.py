@@ -12,7 +12,7 @@ from skmodelsel._inspection.lanes import draw_lanes
 from skmodelsel._inspection.steps import flatten, split_at, transform_through
 from skmodelsel._inspection.table import describe_selection
 from skmodelsel._signals.base import SignalEstimator
-from skmodelsel._signals.recordings import read_recordings
+from skmodelsel._signals.reading import read_recordings
 from skmodelsel._types import Array, Table
 from skmodelsel._wavelets.base import SignalTransformer
 from skmodelsel._wavelets.reading import read_signals

@@ -8,7 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 from skmodelsel._estimator import Estimator
 from skmodelsel._signals.bank import Bank
 from skmodelsel._signals.description import describe_bank
-from skmodelsel._signals.recordings import Recordings, read_recordings
+from skmodelsel._signals.reading import read_recordings
+from skmodelsel._signals.recordings import Recordings
 from skmodelsel._types import Table
 from skmodelsel._validation import check_real
 
