@@ -10,13 +10,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._data.inputs import read_features
 from skmodelsel._data.penalties import read_penalty_factors
+from skmodelsel._data.rows import class_weighted
 from skmodelsel._data.target import Target, read_classes
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._estimator import fitting
 from skmodelsel._logistic.path import LogisticBuilder
 from skmodelsel._paths.linear import LogisticModel
 from skmodelsel._selection.base import PathEstimator
-from skmodelsel._selection.rows import class_weighted
 from skmodelsel._types import Array
 
 

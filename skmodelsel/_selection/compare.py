@@ -19,11 +19,11 @@ from skmodelsel._data.clusters import find_copies
 from skmodelsel._data.design import canonical
 from skmodelsel._data.folds import Fold, make_folds
 from skmodelsel._data.inputs import check_index, read_matrix, unmasked
+from skmodelsel._data.rows import take_rows
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, check_rows
 from skmodelsel._data.weights import check_weights
 from skmodelsel._selection.base import PathEstimator
-from skmodelsel._selection.rows import take_rows
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table

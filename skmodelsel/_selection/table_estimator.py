@@ -8,11 +8,11 @@ from sklearn.utils import Tags, check_scalar
 
 from skmodelsel._data.design import canonical
 from skmodelsel._data.inputs import check_index, read_features
+from skmodelsel._data.rows import renumbered, take_rows, weighted
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import X_CHECKS, TrainingSet, check_rows
 from skmodelsel._data.weights import check_weights
 from skmodelsel._estimator import Estimator
-from skmodelsel._selection.rows import renumbered, take_rows, weighted
 from skmodelsel._validation import check_option
 
 

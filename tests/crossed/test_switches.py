@@ -41,7 +41,7 @@ SWITCHES = [
     ("_selection.intervals.TALL", 999, LASSO, TALL, 0.06),
     ("_selection.intervals.MAX_ROWS", 150, LASSO, TALL, 0.15),
     ("_selection.intervals.MAX_QUANTILES", 100, LASSO, TALL, 0.06),
-    ("_selection.rows.MAX_REPEATED_CELLS", 0, COUNTED, "whole frequencies", 0.1),
+    ("_data.rows.MAX_REPEATED_CELLS", 0, COUNTED, "whole frequencies", 0.1),
 ]
 
 

@@ -140,7 +140,7 @@ def test_counts_too_many_to_repeat(criterion, monkeypatch):
     counts, folds = np.array([2, 0, 1, 3] * 12), PredefinedSplit(np.arange(48) % 3)
     model = sms.LassoPathRegressor(criterion, weight_type="frequency", cv=folds)
     repeated = clone(model).fit(X, y, sample_weight=counts)
-    monkeypatch.setattr("skmodelsel._selection.rows.MAX_REPEATED_CELLS", 0)
+    monkeypatch.setattr("skmodelsel._data.rows.MAX_REPEATED_CELLS", 0)
     model.fit(X, y, sample_weight=counts)
     assert_allclose(model.results_["criterion"], repeated.results_["criterion"])
     assert_allclose(model.coef_, repeated.coef_)
