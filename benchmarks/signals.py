@@ -14,11 +14,12 @@ import skmodelsel as sms
 from benchmarks.timing import header, row
 
 STEPS = "fit", "predict", "predict one"
+MOST_CLASSES = 60
 
 
 def run(args):
     times = []
-    for folder in ("signals", "recordings"):
+    for folder in ("signals", "recordings", "multichannel"):
         columns = "ours", "features", "log-loss", "MiniRocket", "pooled MIN 5NN"
         header(f"Error % (or RMSE) on {folder}", "set", *columns)
         results = []
@@ -40,7 +41,7 @@ def run(args):
 
 def _compare(data):
     X, y, X_test, y_test = (data[k] for k in ("X_train", "y_train", "X_test", "y_test"))
-    is_classes = 2 * len(np.unique(y)) <= len(y)
+    is_classes = len(np.unique(y)) <= min(len(y) / 2, MOST_CLASSES)
     ours = sms.SignalClassifier() if is_classes else sms.SignalRegressor()
     peer = (MiniRocketClassifier if is_classes else MiniRocketRegressor)(random_state=0)
     length = int(np.median([_length(signal) for signal in X]))

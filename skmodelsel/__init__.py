@@ -23,7 +23,7 @@ from skmodelsel._wavelets.any_basis import WaveletTransformer
 from skmodelsel._wavelets.haar import HaarWaveletTransformer
 from skmodelsel._wavelets.pooling import HaarPoolingTransformer
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0.dev1"
 
 __all__ = [
     "CriterionDisplay",

@@ -36,7 +36,7 @@ def weighted(data: TrainingSet, weights: Array, is_counted: bool) -> TrainingSet
         return replace(data, weights=weights)
     cells = total * data.X.size / len(weights)
     if is_whole and total <= MAX_REPEATED_ROWS and cells <= MAX_REPEATED_CELLS:
-        return _taken(data, np.arange(len(weights)).repeat(weights.astype(np.int64)))
+        return taken(data, np.arange(len(weights)).repeat(weights.astype(np.int64)))
     data = replace(data, weights=weights, is_counted=True)
     if not data.shuffles or data.groups is not None or weights.mean() < 2:
         return data
@@ -54,10 +54,11 @@ def _dealt_to_folds(data: TrainingSet, counts: Array) -> TrainingSet:
     )
     rows, folds = parts.nonzero()
     weights = parts[rows, folds] * (counts / np.ceil(counts))[rows]
-    return replace(_taken(data, rows), weights=weights, cv=PredefinedSplit(folds))
+    return replace(taken(data, rows), weights=weights, cv=PredefinedSplit(folds))
 
 
-def _taken(data: TrainingSet, rows: Array) -> TrainingSet:
+def taken(data: TrainingSet, rows: Array) -> TrainingSet:
+    """Return some rows of a set that has no weights yet."""
     return replace(
         data,
         X=data.X[rows],

@@ -93,7 +93,6 @@ class Progress(NamedTuple):
     """What is needed to carry on selecting."""
 
     search: Search
-    candidates: Array
     scaling: Scaling
     response_means: Array
     longest: int
@@ -107,8 +106,6 @@ class ForwardBuilder:
     is_greedy: ClassVar[bool] = True
 
     ridge: float | Array  # for each column, as a share of its sum of squares
-    # If X is standardised already, only this many columns that are best alone compete.
-    n_candidates: int | None = None
 
     def trace(
         self,
@@ -120,7 +117,7 @@ class ForwardBuilder:
     ) -> tuple[ForwardPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
         progress = progress or self._start(data, rows)
-        search, candidates, scaling, means, longest = progress
+        search, scaling, means, longest = progress
         stop = int(min(longest, extent.size + 1, np.ceil(extent.position)))
         search.grow(stop)
         size, order = len(search.chosen), np.array(search.chosen, dtype=np.int64)
@@ -128,7 +125,7 @@ class ForwardBuilder:
         explained = np.append(0, np.square(effects).sum(axis=1)).cumsum()
         per_row = data.n_observations / data.X.shape[0]
         path = ForwardPath(
-            order=candidates[order],
+            order=order,
             triangle=np.triu(search.state.factor[:size, order]),
             effects=effects,
             scaling=scaling,
@@ -137,32 +134,12 @@ class ForwardBuilder:
             n_usable=int(scaling.varies.sum()),
             is_complete=size < stop or size == longest,
         )
-        # A search among screened candidates is asked for once.
-        return path, None if path.is_complete or self.n_candidates else progress
+        return path, None if path.is_complete else progress
 
     def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
         responses, means = centred_responses(data, rows)
-        X, ridge = data.X, np.broadcast_to(self.ridge, data.X.shape[1])
-        candidates, count = np.arange(X.shape[1]), self.n_candidates
-        if count and count < X.shape[1]:
-            gains = _gains_alone(X, rows, responses.T) / (1 + ridge)
-            candidates = np.sort(gains.argpartition(-count)[-count:])
-            X, ridge = X.take(candidates, axis=1), ridge[candidates]
-        design, scaling = weighted_design(data, rows, standardize=True, X=X)
+        design, scaling = weighted_design(data, rows, standardize=True)
         n_rows, n_columns = design.shape
-        longest = n_columns if ridge.any() else min(n_columns, n_rows - 1)
-        search = Search(design, responses, n_rows * (1 + ridge) * scaling.varies)
-        by_column = np.zeros((len(scaling), data.X.shape[1]))
-        by_column[:, candidates] = scaling
-        return Progress(search, candidates, Scaling(*by_column), means, longest)
-
-
-def _gains_alone(X: Array, rows: Array | None, responses: Array) -> Array:
-    """Rate standardised columns on some rows, without copying those."""
-    padded = np.zeros((responses.shape[1], len(X)), dtype=X.dtype)
-    padded[:, slice(None) if rows is None else rows] = (
-        responses / np.abs(responses).max(initial=1e-300)
-    ).T
-    products = padded @ X
-    gains: Array = np.einsum("ij,ij->j", products, products)
-    return gains
+        longest = n_columns if np.any(self.ridge) else min(n_columns, n_rows - 1)
+        search = Search(design, responses, n_rows * (1 + self.ridge) * scaling.varies)
+        return Progress(search, scaling, means, longest)

@@ -10,13 +10,17 @@ from skmodelsel._types import Array
 
 # Standard errors by which a model must beat a constant; noise seldom gets this far.
 CLEAR_GAIN = 2.0
+SHIFT_SPREAD = 0.3  # of the prior on each class's own shift, in log-odds
 
 
-def calibrate(scores: Array, codes: Array, log_priors: Array) -> tuple[float, Array]:
+def calibrate(
+    scores: Array, codes: Array, weights: Array, log_priors: Array
+) -> tuple[float, Array]:
     """Return the factor and the shift that make scores the best log-probabilities.
 
-    The shift is a multiple of the log priors. As in Platt's scaling, the labels are
-    softened, so that a few rows without an error do not make the model certain.
+    The shift is a multiple of the log priors, plus what the rows clearly ask for in
+    each class. As in Platt's scaling, the labels are softened, so that a few rows
+    without an error do not make the model certain.
     """
     n_rows, n_classes = scores.shape
     if not n_rows:
@@ -24,18 +28,25 @@ def calibrate(scores: Array, codes: Array, log_priors: Array) -> tuple[float, Ar
     # A class that is never held out would only seem to be predicted in vain.
     tested = np.unique(codes) if np.ptp(codes) else np.arange(n_classes)
     scores, priors = scores[:, tested], log_softmax(log_priors[tested])
-    doubt = 1 / (n_rows + 2)
+    doubt, shares = 1 / (n_rows + 2), (weights / weights.sum())[:, None]
     targets = (1 - doubt) * (codes[:, None] == tested) + doubt * np.exp(priors)
 
-    def loss(weights: Array) -> tuple[float, Array]:
-        logs = log_softmax(weights[0] * scores + weights[1] * priors, axis=1)
-        excess = np.exp(logs) - targets
-        gradient = np.array([np.sum(excess * scores), excess.sum(axis=0) @ priors])
-        return -np.sum(targets * logs) / n_rows, gradient / n_rows
+    def loss(values: Array) -> tuple[float, Array]:
+        own, pull = values[2:], values[2:] / (n_rows * SHIFT_SPREAD**2)
+        logs = log_softmax(values[0] * scores + values[1] * priors + own, axis=1)
+        excess = shares * (np.exp(logs) - targets)
+        by_class = excess.sum(axis=0)
+        gradient = np.append(
+            [np.sum(excess * scores), by_class @ priors], by_class + pull
+        )
+        return own @ pull / 2 - np.sum(shares * targets * logs), gradient
 
-    bounds = [(0.01, 20), (0, 1)]
-    factor, prior = minimize(loss, [1, 0], jac=True, bounds=bounds, tol=1e-6).x
-    return float(factor), prior * log_priors
+    bounds = [(0.01, 20), (0, 1), *[(-np.inf, np.inf)] * len(tested)]
+    start = np.eye(len(bounds))[0]
+    factor, prior, *own = minimize(loss, start, jac=True, bounds=bounds, tol=1e-7).x
+    shift = prior * log_priors
+    shift[tested] += own
+    return float(factor), shift
 
 
 def warn_if_no_gain(gains: Array, units: Array) -> None:

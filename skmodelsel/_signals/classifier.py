@@ -26,7 +26,7 @@ class SignalClassifier(ClassifierMixin, SignalModel):
 
     Parameters
     ----------
-    min_features : int, default=32
+    min_features : int, default=48
         The fewest features to keep, unless ``max_features`` is lower. On a small set,
         the risk is too noisy to show that a few dozen are better than a few.
     max_features : int, default=64
@@ -55,7 +55,7 @@ class SignalClassifier(ClassifierMixin, SignalModel):
     weights_ : ndarray of shape (n_classes, n_chosen)
         The mean change in each class's log-odds per standard deviation of a feature.
     feature_importances_ : ndarray of shape (n_chosen,)
-        Each feature's share of the weights' sizes.
+        Each feature's share of the variance of the scores.
     selection_frequency_ : ndarray of shape (n_chosen,)
         The share of folds that chose each feature too.
     results_ : dict of ndarray
@@ -83,7 +83,7 @@ class SignalClassifier(ClassifierMixin, SignalModel):
     def __init__(
         self,
         *,
-        min_features: int = 32,
+        min_features: int = 48,
         max_features: int = 64,
         sampling_rate: float | None = None,
         channel_names: Any = None,
@@ -103,7 +103,9 @@ class SignalClassifier(ClassifierMixin, SignalModel):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, *, groups: Any = None, sample_weight: Any = None
+    ) -> Self:
         """Choose features, and fit the model on them.
 
         Parameters
@@ -115,6 +117,8 @@ class SignalClassifier(ClassifierMixin, SignalModel):
             Their classes.
         groups : array-like of shape (n,), default=None
             Signals that share a label, such as their subject, stay in one fold.
+        sample_weight : array-like of shape (n,), default=None
+            How much each signal counts, beside the others. Zero drops it.
 
         Returns
         -------
@@ -122,22 +126,26 @@ class SignalClassifier(ClassifierMixin, SignalModel):
             The fitted estimator.
         """
         with fitting(self):
-            chosen, target = self._select(X, y, groups, read_classes)
+            chosen, (target, weights, units) = self._select(
+                X, y, groups, sample_weight, read_classes
+            )
             self.classes_, codes = np.unique(target.labels, return_inverse=True)
             n_classes = len(self.classes_)
-            log_priors = np.log(np.bincount(codes) / len(codes))
+            log_priors = np.log(np.bincount(codes, weights) / len(codes))
             scores, tests = [], []
             for fold, known, unseen in chosen.folds:
                 is_known = np.isin(codes[fold.test], codes[fold.train])
-                head = fit_classes(known, codes[fold.train], n_classes)
+                head = fit_classes(
+                    known, codes[fold.train], weights[fold.train], n_classes
+                )
                 scores.append(head.scores(unseen[is_known]))
                 tests.append(fold.test[is_known])
             held_out, rows = np.vstack(scores), np.concatenate(tests)
-            factor, shift = calibrate(held_out, codes[rows], log_priors)
+            factor, shift = calibrate(held_out, codes[rows], weights[rows], log_priors)
             if len(rows):
                 gains = log_softmax(factor * held_out + shift, axis=1) - log_priors
                 own = np.arange(len(rows)), codes[rows]
-                warn_if_no_gain(gains[own], chosen.units[rows])
+                warn_if_no_gain(weights[rows] * gains[own], units[rows])
             elif len(codes) > n_classes:
                 warnings.warn(
                     "No class has signals in more than one group or fold, so nothing"
@@ -147,13 +155,16 @@ class SignalClassifier(ClassifierMixin, SignalModel):
                     stacklevel=2,
                 )
 
-            weights = compute_class_weight(
+            odds = compute_class_weight(
                 self.class_weight, classes=self.classes_, y=target.labels
             )
-            head = fit_classes(chosen.squashed, codes, n_classes)
-            self._keep_head(
-                head.calibrated(factor, shift + np.log(weights.clip(1e-100)))
+            shift += (
+                -log_priors
+                if self.class_weight == "balanced"
+                else np.log(odds.clip(1e-100))
             )
+            head = fit_classes(chosen.squashed, codes, weights, n_classes)
+            self._keep_head(head.calibrated(factor, shift))
         return self
 
     def predict(self, X: Any) -> Array:

@@ -2,13 +2,18 @@
 
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
+from skmodelsel._data.thinning import scattered
 from skmodelsel._estimator import fitting
 from skmodelsel._signals.bank import measure_bank, plan_bank
 from skmodelsel._signals.base import SignalEstimator
+from skmodelsel._signals.recordings import NO_GAPS
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array
+
+SAMPLED_SIGNALS = 15  # for the value of a feature that gaps hide
 
 
 class SignalFeatures(TransformerMixin, SignalEstimator):
@@ -16,8 +21,9 @@ class SignalFeatures(TransformerMixin, SignalEstimator):
 
     Wavelet filters of many widths slide along the signal, and statistics summarise
     their output over the whole signal and over its halves, quarters and eighths. Bands
-    of the spectrum add tones, and bands of the envelope's spectrum add rhythms. The
-    features have different units, so follow this step with a scaler.
+    of the spectrum add tones, and bands of the envelope's spectrum add rhythms. Pairs
+    of channels add their correlation, and which one leads. The features have different
+    units, so follow this step with a scaler.
 
     Parameters
     ----------
@@ -83,7 +89,14 @@ class SignalFeatures(TransformerMixin, SignalEstimator):
             The fitted transformer.
         """
         with fitting(self):
-            self._keep(plan_bank(self._read_first(X)))
+            recordings = self._read_first(X)
+            self._keep(plan_bank(recordings))
+            sample = recordings.take(
+                scattered(len(recordings.lengths), SAMPLED_SIGNALS)
+            )
+            ordered = np.sort(measure_bank(self._bank, sample, Runner()).T)
+            middles = np.isfinite(ordered).sum(axis=1) // 2
+            self._typical = np.nan_to_num(ordered[np.arange(len(ordered)), middles])
         return self
 
     def transform(self, X: Any) -> Array:
@@ -97,10 +110,15 @@ class SignalFeatures(TransformerMixin, SignalEstimator):
         Returns
         -------
         ndarray of shape (n, n_features_out)
-            The features, which are finite.
+            The features. One that gaps hide has a value that was typical in ``fit``.
         """
         recordings = self._read_new(X)
-        return measure_bank(self._bank, recordings, Runner(self.n_jobs, self.verbose))
+        if not len(self._typical):  # as stored by 0.2.0
+            recordings = recordings._replace(gaps=NO_GAPS)
+        values = measure_bank(self._bank, recordings, Runner(self.n_jobs, self.verbose))
+        rows, columns = np.isnan(values).nonzero()
+        values[rows, columns] = self._typical[columns]
+        return values
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name each output column.
@@ -117,3 +135,6 @@ class SignalFeatures(TransformerMixin, SignalEstimator):
         """
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # its checks
         return self.describe_features()["name"]
+
+    def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
+        return super()._added_attributes(state) | {"_typical": np.empty(0)}

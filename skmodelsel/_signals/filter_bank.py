@@ -31,6 +31,9 @@ LOCAL = [
     *((kernels.SHARE, quantile) for quantile in QUANTILES),
 ]
 WHOLE = [*LOCAL, (kernels.RATE, -2.0), (kernels.RATE, 2.0)]
+TIMED = [(kernels.RATE, 0.0), (kernels.TIMING, -1.0), (kernels.TIMING, 1.0)]
+# For the level, these are measured from the whole signal's mean.
+ABOUT_THE_MEAN = (kernels.SKEW, kernels.FLATNESS, kernels.SIZE)
 SAMPLED_SIGNALS, SAMPLED_TIMES = 48, 32
 
 
@@ -54,7 +57,7 @@ def plan_filters(recordings: Recordings, length: int) -> Table:
     plan["channel"] = np.repeat(np.arange(recordings.n_channels), len(one["width"]))
     plan["threshold"] = plan["parameter"].copy()
 
-    is_new = (plan["statistic"] == kernels.MEAN) & (plan["n_parts"] == 1)
+    is_new = (plan["statistic"] == kernels.STD) & (plan["n_parts"] == 1)
     probes = {
         name: column[is_new].repeat(SAMPLED_TIMES) for name, column in plan.items()
     }
@@ -67,21 +70,25 @@ def plan_filters(recordings: Recordings, length: int) -> Table:
     outputs = outputs.reshape(len(rows), -1, SAMPLED_TIMES).swapaxes(0, 1)
     ordered = np.sort(outputs.reshape(len(outputs), -1))
     is_share = plan["statistic"] == kernels.SHARE
-    ranks = (plan["parameter"][is_share] * ordered.shape[1]).astype(np.int64)
-    plan["threshold"][is_share] = ordered[is_new.cumsum()[is_share] - 1, ranks]
+    series = is_new.cumsum()[is_share] - 1
+    n_known = np.isfinite(ordered).sum(axis=1)[series]
+    ranks = (plan["parameter"][is_share] * n_known).astype(np.int64)
+    plan["threshold"][is_share] = np.nan_to_num(ordered[series, ranks])
     return plan
 
 
 def measure_filters(
-    recordings: Recordings, plan: Table, out: Array | None = None
+    recordings: Recordings,
+    plan: Table,
+    out: Array | None = None,
+    holds_ends: bool = False,
 ) -> Array:
     """Return the planned features of each signal."""
     if out is None:
         out = np.empty((len(recordings.lengths), len(plan["width"])))
     reach = (N_BLOCKS[plan["shape"]] * plan["width"]).max(initial=0) // 2 + 1
     entries = kernels.Plan(*(plan[name] for name in kernels.Plan._fields))
-    values, starts, lengths, _ = recordings
-    kernels.measure(values, starts, lengths, entries, TAPS, reach, out)
+    kernels.measure(*recordings.arrays, entries, TAPS, reach, holds_ends, out)
     return out
 
 
@@ -97,10 +104,28 @@ def _one_channel(length: int) -> Table:
             continue
         rows += [(width, shape, 0, 1, *statistic) for statistic in WHOLE]
         if shape < N_LOCAL_SHAPES and width & (width - 1) == 0:
+            rows += [(width, shape, 0, 1, *statistic) for statistic in TIMED]
             rows += [
                 (width, shape, part, n_parts, *statistic)
                 for n_parts in PARTS
                 for part in range(n_parts if 2 * n_parts <= length else 0)
                 for statistic in LOCAL
             ]
-    return dict(zip(COLUMNS, map(np.array, zip(*rows, strict=True)), strict=True))
+    plan = dict(zip(COLUMNS, map(np.array, zip(*rows, strict=True)), strict=True))
+    is_planned = ~(reads_only_ends(plan, length) | reads_whole_mean(plan))
+    return {name: column[is_planned] for name, column in plan.items()}
+
+
+def reads_only_ends(plan: Table, length: int) -> Array:
+    """Mark the means of short zero-sum filters, in which all but the ends cancels."""
+    is_short = 4 * N_BLOCKS[plan["shape"]] * plan["width"] * plan["n_parts"] < length
+    is_mean = (plan["statistic"] == kernels.MEAN) & (plan["shape"] > 0)
+    marks: Array = is_mean & (is_short | (plan["n_parts"] == 1))
+    return marks
+
+
+def reads_whole_mean(plan: Table) -> Array:
+    """Mark the features of a part that depend on the mean of the whole signal."""
+    is_local_level = (plan["shape"] == 0) & (plan["n_parts"] > 1)
+    marks: Array = is_local_level & np.isin(plan["statistic"], ABOUT_THE_MEAN)
+    return marks

@@ -1,5 +1,6 @@
 """Validating signals in the forms that people hold them in."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,17 +8,33 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import validate_data
 
 from skmodelsel._data.inputs import numeric, without_categories
+from skmodelsel._data.thinning import scattered
+from skmodelsel._signals.frames import (
+    place_samples,
+    refuse_long_table,
+    split_times,
+    warn_of_scalar_columns,
+)
 from skmodelsel._signals.recordings import Recordings, from_array, from_list
 from skmodelsel._types import Array
 from skmodelsel._wavelets.reading import FLOATS, check_axis_order
 
 SHAPES = "(n, length) or (n, channels, length), or be a list of signals"
+SAMPLED_SIGNALS = 20  # for faults that all signals share
+SAME_RATE = 1.3  # the greatest ratio of two periods that jitter may explain
+ONE_RATE = (
+    "If they have different rates, resample them to one, or join them by their times,"
+    " as pandas.concat(channels, axis=1) does."
+)
 
 
 def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
     """Validate signals; unless `reset`, against those that the estimator has seen."""
-    signals, columns = _separate_signals(X), None
-    if signals is None:
+    rows, columns, period = _separate_signals(X), None, np.nan
+    if rows is None:
+        refuse_long_table(X)
+        if reset:
+            warn_of_scalar_columns(X)
         array = _numbers(without_categories(X) if reset else X)
         if not reset:
             _check_channels(estimator, array[0].size // array.shape[-1], array.ndim)
@@ -34,7 +51,9 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
             _check_columns(estimator, X, reset)
         recordings = from_array(array)
     else:
-        recordings = from_list(signals)
+        signals, periods = zip(*map(_one_signal, rows, range(len(rows))), strict=True)
+        period = _one_period(np.array(periods), np.nan if reset else estimator._period)
+        recordings = from_list(list(signals))
         columns = _channel_columns(X, None if reset else estimator.channel_columns_)
         if not reset:
             _check_channels(estimator, recordings.n_channels, signals[0].ndim + 1)
@@ -45,10 +64,57 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
             estimator.n_features_in_ = int(n_columns)
     if reset:
         check_axis_order((recordings.n_channels, int(recordings.lengths.max())))
+        _check_each_channel(recordings, columns)
+        estimator._period = period
         estimator.n_channels_ = recordings.n_channels
         estimator.channel_columns_ = columns
         estimator.lengths_vary_ = bool(np.ptp(recordings.lengths))
     return recordings
+
+
+def _one_period(periods: Array, expected: float) -> float:
+    """Return the time between samples, which all signals with times should share."""
+    if not len(known := periods[np.isfinite(periods)]):
+        return expected
+    period = expected if np.isfinite(expected) else float(np.median(known))
+    if (is_other := np.abs(np.log(periods / period)) > np.log(SAME_RATE)).any():
+        warnings.warn(
+            f"By its times, signal {is_other.argmax()} has a sample every"
+            f" {periods[is_other][0]:.3g}, where others have one every {period:.3g}."
+            " Its frequencies will be misread. Resample all signals to one rate.",
+            UserWarning,
+            stacklevel=6,
+        )
+    return period
+
+
+def _check_each_channel(recordings: Recordings, names: list[str] | None) -> None:
+    """Object to a slow channel that was padded, and to a clock among the channels."""
+    rows = scattered(len(recordings.lengths), SAMPLED_SIGNALS)
+    rows = rows[recordings.lengths[rows] > 4]
+    if recordings.n_channels < 2 or len(rows) < 3:
+        return
+    signals = [recordings.with_gaps(row) for row in rows]
+    labels = names or range(recordings.n_channels)
+    ends = [np.isnan(each[:, 5 * each.shape[1] // 6 :]).all(axis=1) for each in signals]
+    if (is_short := np.all(ends, axis=0)).any():
+        raise ValueError(
+            f"Channel {labels[is_short.argmax()]!r} ends before the others in signal"
+            f" after signal. {ONE_RATE} If it truly stops early, cut the others there."
+        )
+    steps = np.hstack([np.diff(each.astype(np.float64)) for each in signals])
+    usual = np.median(np.nan_to_num(steps), axis=1)
+    is_even = np.mean(np.abs(steps - usual[:, None]) < usual[:, None] / 5, axis=1) > 0.6
+    # One that starts anew in each signal is harmless.
+    drifts = np.ptp([each[:, 0] for each in signals], axis=0) > 2 * usual
+    if (is_clock := is_even & drifts & ~(steps < 0).any(axis=1)).any():
+        warnings.warn(
+            f"Channel {labels[is_clock.argmax()]!r} rises like a clock, so a model can"
+            " learn when each signal was recorded. If it is the time, drop it, or"
+            " make it the index of each frame.",
+            UserWarning,
+            stacklevel=6,
+        )
 
 
 def _check_columns(estimator: Any, X: Any, reset: bool) -> None:
@@ -71,7 +137,7 @@ def _check_columns(estimator: Any, X: Any, reset: bool) -> None:
 def _channel_columns(X: Any, expected: list[str] | None) -> list[str] | None:
     """Return the names that data frames give to the channels, which must all agree."""
     for frame in [X] if hasattr(X, "columns") else X:
-        names = list(getattr(frame, "columns", []))
+        names = list(getattr(split_times(frame)[0], "columns", []))
         if names and all(isinstance(name, str) for name in names):
             if expected not in (None, names):
                 raise ValueError(
@@ -95,7 +161,7 @@ def _check_channels(estimator: Any, n_channels: int, n_axes: int) -> None:
         )
 
 
-def _separate_signals(X: Any) -> list[Array] | None:
+def _separate_signals(X: Any) -> Any:
     """Return the signals of a list or of a table of sequences, or None for an array."""
     if isinstance(X, np.ndarray) and X.dtype != object:
         return None
@@ -105,33 +171,25 @@ def _separate_signals(X: Any) -> list[Array] | None:
             rows.dtype != object
             or not rows.ndim
             or not rows.size
-            or not np.ndim(rows.flat[0])
+            or not any(map(np.ndim, rows[:1].flat))
         ):
             return None
         if rows.ndim == 2:  # a column for each channel, and a sequence in each cell
             rows = [list(row) for row in rows]
     if not len(rows) or np.isscalar(rows[0]):
         return None
-    return [_one_signal(row, index) for index, row in enumerate(rows)]
+    return rows
 
 
-def _one_signal(signal: Any, index: int) -> Array:
+def _one_signal(signal: Any, index: int) -> tuple[Array, float]:
+    """Return a signal's samples, and the time between them or else NaN."""
     name = f"Signal {index}"
-    if (
-        hasattr(signal, "iloc")
-        and signal.ndim == 1
-        and len(signal)
-        and np.ndim(signal.iloc[0])
-    ):
+    if hasattr(signal, "iloc") and signal.ndim == 1 and signal.dtype == object:
         signal = list(signal)  # one row of a frame of sequences
+    signal, times = split_times(signal)
+    if isinstance(signal, list | tuple) and any(map(np.ndim, signal[:99])):
+        signal, times = _channels(signal, name)
     if not isinstance(signal, np.ma.MaskedArray):
-        if (
-            isinstance(signal, list | tuple)
-            and len(set(map(np.shape, signal[:99]))) > 1
-        ):
-            raise ValueError(
-                f"{name} has channels of different lengths. Pad the shorter with NaN."
-            )
         numeric(signal, name)
     values = np.asarray(_filled(signal))
     if values.dtype not in FLOATS:
@@ -149,7 +207,24 @@ def _one_signal(signal: Any, index: int) -> Array:
             f"{name} has shape {values.shape}, but must have shape (length,) or"
             " (channels, length), and not be empty. Drop it, or reshape it."
         )
-    return values
+    return (values, np.nan) if times is None else place_samples(values, times, name)
+
+
+def _channels(cells: Any, name: str) -> tuple[list[Any], Array | None]:
+    """Return a signal's channels, with each scalar held throughout, and their times."""
+    sequences = [cell for cell in cells if np.ndim(cell)]
+    if len(set(map(np.shape, sequences))) > 1:
+        raise ValueError(f"{name} has channels of different lengths. {ONE_RATE}")
+    if texts := [cell for cell in cells if isinstance(cell, str)]:
+        raise ValueError(
+            f"{name} has the text {texts[0]!r} beside its channels. Drop that column,"
+            " or encode it as numbers."
+        )
+    shape = np.shape(sequences[0])
+    channels = [
+        _filled(cell) if np.ndim(cell) else np.full(shape, cell) for cell in cells
+    ]
+    return channels, split_times(sequences[0])[1]
 
 
 def _filled(data: Any) -> Any:

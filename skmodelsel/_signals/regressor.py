@@ -8,6 +8,7 @@ from sklearn.base import RegressorMixin
 from skmodelsel._data.target import read_values
 from skmodelsel._estimator import fitting
 from skmodelsel._signals.calibration import warn_if_no_gain
+from skmodelsel._signals.extrapolation import Line
 from skmodelsel._signals.heads import fit_values
 from skmodelsel._signals.model import SignalModel
 from skmodelsel._types import Array, Table
@@ -19,7 +20,8 @@ class SignalRegressor(RegressorMixin, SignalModel):
     """Predict a number from signals, by a few features that a person can read.
 
     The features are chosen as in :class:`SignalClassifier`. The model on them is a
-    ridge regression, with a kernel ridge for what that leaves.
+    ridge regression, with a kernel ridge for what that leaves. Past the range of the
+    training signals, it goes on in a straight line.
 
     The parameters and fitted attributes are the classifier's, without ``class_weight``
     and ``classes_``. ``min_features`` is 1, and ``weights_`` has one row, in y's units.
@@ -56,7 +58,9 @@ class SignalRegressor(RegressorMixin, SignalModel):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, *, groups: Any = None, sample_weight: Any = None
+    ) -> Self:
         """Choose features, and fit the model on them.
 
         Parameters
@@ -68,6 +72,8 @@ class SignalRegressor(RegressorMixin, SignalModel):
             The target.
         groups : array-like of shape (n,), default=None
             Signals that share a label, such as their subject, stay in one fold.
+        sample_weight : array-like of shape (n,), default=None
+            How much each signal counts, beside the others. Zero drops it.
 
         Returns
         -------
@@ -75,25 +81,36 @@ class SignalRegressor(RegressorMixin, SignalModel):
             The fitted estimator.
         """
         with fitting(self):
-            chosen, target = self._select(X, y, groups, read_values)
+            chosen, (target, weights, units) = self._select(
+                X, y, groups, sample_weight, read_values
+            )
             [values], truths, guesses = target.responses, [], []
             for fold, known, unseen in chosen.folds:
-                seen = values[fold.train]
-                truths.append(values[fold.test] - seen.mean())
-                guesses.append(
-                    fit_values(known, seen).scores(unseen)[:, 0] - seen.mean()
-                )
-            truth, guess = (
-                np.array([np.hstack(truths), np.hstack(guesses)]) / values.std()
-            )
+                seen = values[fold.train], weights[fold.train]
+                mean = np.average(seen[0], weights=seen[1])
+                truths.append(values[fold.test] - mean)
+                guesses.append(fit_values(known, *seen).scores(unseen)[:, 0] - mean)
             rows = np.concatenate([fold.test for fold, _, _ in chosen.folds])
-            warn_if_no_gain(truth**2 - (truth - guess) ** 2, chosen.units[rows])
+            scales = np.sqrt(weights[rows]) / values.std()
+            truth, guess = scales * np.hstack(truths), scales * np.hstack(guesses)
+            warn_if_no_gain(truth**2 - (truth - guess) ** 2, units[rows])
             # Trust the model's departures from the mean as far as held-out rows do.
             trust = np.clip(truth @ guess / (guess @ guess or 1.0), LEAST_TRUST, 1)
-            head = fit_values(chosen.squashed, values)
+            head = fit_values(chosen.squashed, values, weights)
+            mean = np.average(values, weights=weights)
             self._keep_head(
-                head._replace(linear=trust * head.linear, dual=trust * head.dual)
+                head._replace(
+                    linear=trust * head.linear,
+                    dual=trust * head.dual,
+                    intercept=mean + trust * (head.intercept - mean),
+                )
             )
+            # And trust a line beyond them as far as the model explains those rows.
+            explained = 1 - np.sum((truth - trust * guess) ** 2) / (
+                truth @ truth or 1.0
+            )
+            line = Line.fit(chosen.values, chosen.squashing, values, weights)
+            self._line = (*line._replace(slopes=max(explained, 0) * line.slopes),)
         return self
 
     def predict(self, X: Any) -> Array:

@@ -12,13 +12,15 @@ from skmodelsel._types import Array
 from skmodelsel._units import EPSILON
 
 STATISTICS = ("mean", "std", "min", "max", "skew", "flatness")
-MEAN, STD, MIN, MAX, SKEW, FLATNESS, SIZE, SHARE, RATE, FIRST = range(10)
+MEAN, STD, MIN, MAX, SKEW, FLATNESS, SIZE, SHARE, RATE, FIRST, TIMING = range(11)
 ROUNDING = 16 * EPSILON
 # Filter outputs that agree to this share of a signal's spread count as equal.
 RESOLUTION = 1e-6
 # A filter over blocks changes slowly, so it is read only this often in a block; but
 # no less often than this in a signal, and not at strides too short to pay.
 READS_PER_BLOCK, READS_PER_SIGNAL, SHORTEST_STRIDE = 3, 96, 3
+# The share of a filter's outputs that a statistic needs, among gaps.
+LEAST_KNOWN, LEAST_KNOWN_FOR_TIMING = 0.3, 0.9
 
 
 @kernel
@@ -86,27 +88,34 @@ class Plan(NamedTuple):
     part: Array
     n_parts: Array
     statistic: Array
-    threshold: Array  # in the signal's units; for a rate, in deviations from the mean
+    # In the signal's units; for a rate, in deviations; for timing, a sign.
+    threshold: Array
 
 
 @kernel
 def measure(
     values: Array,
+    gaps: Array,
     starts: Array,
     lengths: Array,
     plan: Plan,
     taps: Array,
     reach: int,
+    holds_ends: bool,
     out: Array,
 ) -> None:
     """Fill in the planned features of signals that lie end to end in `values`.
 
     Each row of `taps` holds a filter's number of blocks, and then its weights on the
     running sum at their edges. No filter reads more than `reach` past an end.
+    There the signal goes on at the mean of its last block, or at its last sample if
+    `holds_ends`, as in the banks that 0.2.0 stored. Outputs that rest on gaps are left
+    out, and a feature with too few others is NaN.
     """
     longest = lengths.max()
     sums, series = np.empty(longest + 2 * reach + 1), np.empty(longest)
-    found = np.empty(SIZE + 1)
+    found, kept = np.empty(SIZE + 1), np.empty(longest)
+    missing, n_missing, n_outputs = np.empty(longest + 1), 0, 0
     for row in range(len(lengths)):
         length, window = lengths[row], series
         channel = width = shape = part = n_parts = -1
@@ -116,23 +125,37 @@ def measure(
                 channel, width = plan.channel[feature], -1
                 start = starts[row] + channel * length
                 origin, spread = _running_sum(
-                    values[start : start + length], reach, sums
+                    values[start : start + length], sums[reach:]
                 )
+                n_missing = _running_count(gaps[start : start + length], missing)
             if plan.width[feature] != width or plan.shape[feature] != shape:
                 width, shape, part = plan.width[feature], plan.shape[feature], -1
+                half = int(taps[shape, 0]) * width // 2
+                block = 1 if holds_ends else max(min(width, half, length), 1)
+                _extend(sums[reach - half - 1 :], half + 1, length, block)
                 count = _slide(sums, reach, length, taps[shape], width, series)
+                if n_missing:
+                    _blank_gaps(missing, length, int(taps[shape, 0]), width, series)
             if plan.part[feature] != part or plan.n_parts[feature] != n_parts:
                 part, n_parts = plan.part[feature], plan.n_parts[feature]
                 first = part * count // n_parts
                 window = series[first : max((part + 1) * count // n_parts, first + 1)]
                 has_moments = has_extremes = False
+                n_outputs = len(window)
+                if n_missing:
+                    window = kept[: _copy_known(window, kept)]
 
             statistic, offset = plan.statistic[feature], origin * (taps[shape, 0] == 1)
-            if statistic == FIRST:
+            least = LEAST_KNOWN_FOR_TIMING if statistic == TIMING else LEAST_KNOWN
+            if len(window) < least * n_outputs:
+                value = np.nan
+            elif statistic == FIRST:
                 value = offset + spread * window[0]
             elif statistic == SHARE:
                 level = (plan.threshold[feature] - offset) / spread + RESOLUTION
                 value = _count_above(window, level) / len(window)
+            elif statistic == TIMING:
+                value = _centre_of_mass(window, plan.threshold[feature])
             elif statistic in (MIN, MAX):
                 if not has_extremes:
                     _extremes(window, spread, found)
@@ -154,25 +177,31 @@ def measure(
 
 
 @finite_kernel
-def _running_sum(signal: Array, reach: int, sums: Array) -> tuple[float, float]:
-    """Sum the signal, held at its end values; return the origin and unit of that."""
+def _running_sum(signal: Array, sums: Array) -> tuple[float, float]:
+    """Sum the signal; return the origin and the unit of that sum."""
     origin, least, greatest = 0.0, signal[0], signal[0]
     for time in range(len(signal)):
         origin += signal[time]
         least, greatest = min(least, signal[time]), max(greatest, signal[time])
     origin = min(max(origin / len(signal), least), greatest)
     spread = max(greatest - origin, origin - least, 1e-300)
-    before, after = (signal[0] - origin) / spread, (signal[-1] - origin) / spread
-    inside, beyond = sums[reach:], sums[reach + len(signal) :]
     total, factor = 0.0, 1.0 / spread
     for time in range(len(signal)):
-        inside[time] = total
+        sums[time] = total
         total += (signal[time] - origin) * factor
-    for time in range(reach):
-        sums[time] = (time - reach) * before
-    for time in range(reach + 1):
-        beyond[time] = total + time * after
+    sums[len(signal)] = total
     return origin, spread
+
+
+@finite_kernel
+def _extend(sums: Array, margin: int, length: int, block: int) -> None:
+    """Carry a running sum on into both margins, at its rate in the nearest block."""
+    total, beyond = sums[margin + length], sums[margin + length + 1 :]
+    before = sums[margin + block] / block
+    after = (total - sums[margin + length - block]) / block
+    for time in range(margin):
+        sums[time] = (time - margin) * before
+        beyond[time] = total + (time + 1) * after
 
 
 @kernel
@@ -215,6 +244,39 @@ def _slide(
     return count
 
 
+@kernel
+def _running_count(gaps: Array, missing: Array) -> int:
+    """Count the gaps before each sample; return how many there are in all."""
+    missing[0] = 0
+    for time in range(len(gaps)):
+        missing[time + 1] = missing[time] + gaps[time]
+    return int(missing[len(gaps)])
+
+
+@kernel
+def _blank_gaps(
+    missing: Array, length: int, n_blocks: int, width: int, out: Array
+) -> None:
+    """Write NaN wherever one of a filter's blocks is more than half missing."""
+    start, stride, count = _reading_times(length, width)
+    for time in range(count):
+        for block in range(n_blocks):
+            edge = start + time * stride - n_blocks * width // 2 + block * width
+            first = min(max(edge, 0), length - 1)
+            stop = min(max(edge + width, first + 1), length)
+            if 2 * (missing[stop] - missing[first]) > stop - first:
+                out[time] = np.nan
+
+
+@kernel
+def _copy_known(values: Array, out: Array) -> int:
+    count = 0
+    for index in range(len(values)):
+        out[count] = values[index]
+        count += not np.isnan(values[index])
+    return count
+
+
 @finite_kernel
 def _moments(values: Array, unit: float, noise: float, out: Array) -> float:
     """Store the mean, deviation, skew and flatness; return the mean size."""
@@ -246,6 +308,17 @@ def _extremes(values: Array, unit: float, out: Array) -> None:
         least = value if value < least else least
         greatest = value if value > greatest else greatest
     out[MIN], out[MAX] = unit * least, unit * greatest
+
+
+@finite_kernel
+def _centre_of_mass(values: Array, sign: float) -> float:
+    """Return when the values of one sign have their energy, from 0 to 1."""
+    total = moment = 0.0
+    for index in range(len(values)):
+        energy = max(sign * values[index], 0.0) ** 2
+        total += energy
+        moment += energy * (index + 0.5)
+    return moment / (total * len(values)) if total > RESOLUTION**2 else 0.5
 
 
 @finite_kernel

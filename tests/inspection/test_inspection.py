@@ -224,7 +224,7 @@ def test_many_classes_and_channels_stay_on_the_canvas():
     ragged = [signal[:, : 25 + row % 15] for row, signal in enumerate(signals)]
     names = [f"{AWKWARD[0]}{channel}" for channel in range(8)]
     model = sk.SignalClassifier(sampling_rate=20, channel_names=names).fit(ragged, y)
-    display = sk.TimeScaleDisplay.from_estimator(model, ragged, y)
+    display = sk.TimeScaleDisplay.from_estimator(model, ragged, y, view="time")
     figure = display.figure_
     figure.draw_without_rendering()
     plt.close(figure)
@@ -268,3 +268,25 @@ def test_a_pipeline_with_a_sampler(place):
     assert set(names) <= set(path.names)
     bars = sk.TimeScaleDisplay.from_estimator(model, *data, ax=Figure().subplots())
     assert len(bars.bars_) == len(names)
+
+
+def test_windows_are_shown_by_frequency_and_aligned_signals_by_time():
+    rng, y = np.random.default_rng(0), np.arange(80) % 2
+    windows, aligned = rng.normal(size=(2, 80, 3, 200))
+    cycles = np.outer(10 + 10 * y, np.arange(200) / 100) + rng.random((80, 1))
+    windows[:, 1] += np.sin(2 * np.pi * cycles)
+    aligned[:, 1, 50:70] += 2 * y[:, None]
+    model = sk.SignalClassifier(sampling_rate=100, channel_names=["a", "b", "c"])
+    spectra, means = (
+        sk.TimeScaleDisplay.from_estimator(
+            model.fit(X, y), X, y, ax=Figure().subplots()
+        )
+        for X in (windows, aligned)
+    )
+    assert (spectra.view, means.view) == ("frequency", "time")
+    above, below = spectra.axes_[1]
+    assert (above.get_title(), below.get_xlabel()) == ("b (100%)", "Hz")
+    peaks = [line.get_xdata()[line.get_ydata().argmax()] for line in above.lines]
+    assert_allclose(peaks, [10, 20], atol=0.6)
+    assert sum(bar.get_height() for bar in spectra.bars_) == pytest.approx(100)
+    assert 7 < max(spectra.bars_, key=lambda bar: bar.get_height()).get_x() < 21

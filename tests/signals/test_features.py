@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import zscore
 
 from skmodelsel import SignalFeatures
 
@@ -26,7 +27,8 @@ def filtered(signal, shape, scale, words):
         signs = re.search(r"\(([+-]+)\)", words)[1]
         weights = [(1 if sign == "+" else -1) / (len(signs) / 2) for sign in signs]
     width = scale // len(weights)
-    padded = np.pad(signal, (scale // 2, (scale - 1) // 2), mode="edge")
+    margins, block = (scale // 2, (scale - 1) // 2), min(width, scale // 2) or 1
+    padded = np.pad(signal, margins, mode="mean", stat_length=block)
     return np.correlate(padded, np.repeat(weights, width) / width)
 
 
@@ -49,8 +51,13 @@ def test_filter_features_are_what_their_descriptions_say(length):
             level = float(re.search(r"exceeds ([^;,]+)", row.description)[1])
             slack = 0.006 * abs(level) + 1e-5  # it is printed to three digits
             assert np.mean(d > level + slack) <= row.value <= np.mean(d > level - slack)
-        elif statistic in ("peaks", "dips"):
-            level = d.mean() + (2 if statistic == "peaks" else -2) * d.std()
+        elif statistic in ("whenhigh", "whenlow"):
+            energy = (around if statistic == "whenhigh" else -around).clip(0) ** 2
+            if energy.sum() > 1e-6:
+                expected = np.average(np.arange(length) + 0.5, weights=energy) / length
+                assert row.value == pytest.approx(expected)
+        elif statistic in ("peaks", "dips", "cycles"):
+            level = d.mean() + {"peaks": 2, "dips": -2}.get(statistic, 0) * d.std()
             assert row.value == pytest.approx(
                 np.sum(np.diff(1 * (d > level + 1e-6)) > 0) / length
             )
@@ -67,17 +74,23 @@ def test_filter_features_are_what_their_descriptions_say(length):
             assert row.value == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("length", [100, 1500])
-def test_spans_hold_all_that_a_local_feature_reads(length):
-    X = np.random.default_rng(0).normal(size=(1, length))
+def test_pair_features_are_what_their_descriptions_say():
+    X = RNG.normal(size=(3, 3, 48)).cumsum(axis=2)
     features = SignalFeatures().fit(X)
-    table, moved = features.describe_features(), np.tile(X, (20, 1))
-    times = np.linspace(0, length - 1, 20).astype(int)
-    moved[np.arange(20), times] += 1
-    changes = np.abs(features.transform(moved) - features.transform(X)) > 1e-4
-    is_outside = (times[:, None] < table["start"]) | (times[:, None] >= table["stop"])
-    is_plain = np.char.startswith(table["kind"].astype(str), "m")  # mean, min and max
-    assert not (changes & is_outside)[:, is_plain].any()
+    table = pd.DataFrame(features.describe_features())
+    table["value"] = features.transform(X)[0]
+    pairs = table[table["other_channel"] >= 0]
+    assert len(pairs.groupby(["channel", "other_channel"])) == 3
+    for row in pairs[pairs["scale"] <= 8].itertuples():
+        weights = np.repeat([-1, 1], row.scale // 2) if row.scale > 1 else [1]
+        a, b = (
+            zscore(np.correlate(X[0, channel, row.start : row.stop], weights))
+            for channel in (row.channel, row.other_channel)
+        )
+        lag = max(row.scale // 4, 1)
+        lead = a[:-lag] @ b[lag:] - a[lag:] @ b[:-lag]
+        expected = lead if row.kind.startswith("lead") else a @ b
+        assert row.value == pytest.approx(expected / len(a), abs=1e-5)
 
 
 def test_bands_are_in_hertz():
@@ -122,13 +135,100 @@ def test_every_way_to_hold_unequal_lengths():
         assert_array_equal(SignalFeatures().fit_transform(form), expected)
 
 
-def test_gaps_are_bridged():
-    X = np.cumsum(RNG.normal(size=(3, 60)), axis=1)
-    X[0, 20:31], X[1, :5] = np.linspace(X[0, 20], X[0, 30], 11), X[1, 5]
-    gappy, features = X.copy(), SignalFeatures().fit(X)
-    gappy[0, 21:30] = gappy[1, :5] = np.nan
-    assert_allclose(features.transform(gappy), features.transform(X), atol=1e-9)
-    assert np.isnan(gappy).sum() == 14
+def test_statistics_leave_gaps_out():
+    X = 5 + RNG.normal(size=(20, 2, 400))
+    features, gappy = SignalFeatures().fit(X), X[:1].copy()
+    gappy[0, 0, 100:220] = np.nan
+    names = features.get_feature_names_out()
+    whole, found = (pd.Series(features.transform(x)[0], names) for x in (X, gappy))
+    for statistic in ("mean", "std", "min", "max"):
+        expected = getattr(np, f"nan{statistic}")(gappy[0, 0])
+        assert found[f"ch0_level1_{statistic}"] == pytest.approx(expected)
+    pair = pd.DataFrame(gappy[0].T).corr().iloc[0, 1]
+    assert found["ch0_ch1_level1_correlation"] == pytest.approx(pair)
+    assert found["ch0_power_127.5to200"] == pytest.approx(
+        whole["ch0_power_127.5to200"], abs=1
+    )
+    assert found["ch0_level1_std_2of4"] == pytest.approx(1, abs=0.1)  # wholly hidden
+    assert_array_equal(found.filter(regex="^ch1"), whole.filter(regex="^ch1"))
+    assert np.isnan(gappy).sum() == 120
+
+
+TIMES = np.delete(np.arange(90), [4, 30, 31, 32, 70])
+CLOCKS = [
+    TIMES / 50,
+    TIMES / 50 + RNG.uniform(-0.001, 0.001, len(TIMES)),
+    pd.to_timedelta(TIMES, "ms"),
+    pd.Timestamp("2020-01-01") + pd.to_timedelta(20 * TIMES, "us"),
+]
+
+
+@pytest.mark.parametrize("index", CLOCKS)
+def test_times_place_the_samples(index):
+    features, gappy = SignalFeatures().fit(RAGGED), np.full((2, 90), np.nan)
+    gappy[:, TIMES] = RAGGED[3][:, TIMES]
+    frame = pd.DataFrame(gappy.T[TIMES], index, ["a", "b"])
+    forms = [frame, frame[::-1]]
+    if frame.index.dtype.kind != "f":
+        forms += [frame.reset_index(), pl.from_pandas(frame.reset_index())]
+    assert_array_equal(
+        features.transform(forms), features.transform([gappy] * len(forms))
+    )
+
+
+def test_a_slow_channel_keeps_its_frequency():
+    times = np.arange(400) / 100
+    fast = pd.Series(RNG.normal(size=400), times)
+    slow = pd.Series(np.sin(2 * np.pi * 3 * times), times)[::4]
+    joined = [pd.concat({"fast": fast, "slow": slow}, axis=1)] * 3
+    features = SignalFeatures(sampling_rate=100).fit(joined)
+    table = pd.DataFrame(features.describe_features())
+    table["value"] = features.transform(joined)[0]
+    best = table.query("channel == 1 and kind == 'power'").nlargest(1, "value").iloc[0]
+    assert best["low_frequency"] < 3 < best["high_frequency"] < 4
+    padded = np.array([fast, np.r_[slow, np.full(300, np.nan)]])
+    with pytest.raises(ValueError, match="different rates, resample"):
+        SignalFeatures().fit([padded] * 3)
+
+
+def test_a_scalar_cell_is_a_constant_channel():
+    ages = [30, 41, 52, 63]
+    frame = pd.DataFrame({"ecg": [each[0] for each in RAGGED], "age": ages})
+    features = SignalFeatures().set_output(transform="pandas").fit_transform(frame)
+    assert_allclose(features["age_level1_mean"], ages)
+
+
+def test_a_long_table_is_refused_with_a_cure_that_works():
+    X = pd.concat({row: pd.DataFrame(each.T) for row, each in enumerate(RAGGED)})
+    with pytest.raises(ValueError, match="MultiIndex") as caught:
+        SignalFeatures().fit(X)
+    cured = eval(re.search(r"\[f\..*?\]", str(caught.value))[0])
+    assert_array_equal(*map(SignalFeatures().fit_transform, (cured, RAGGED)))
+
+
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        (pd.DataFrame(RAGGED[0]).add_prefix("t").assign(age=3), "'age'.* as samples"),
+        (
+            [
+                [each[0], 99 * row + np.arange(each.shape[1])]
+                for row, each in enumerate(RAGGED)
+            ],
+            "like a clock",
+        ),
+        (
+            [
+                pd.Series(each[0], np.arange(each.shape[1]) / (1 + row // 3))
+                for row, each in enumerate(RAGGED)
+            ],
+            "signal 3 .* one rate",
+        ),
+    ],
+)
+def test_what_is_unlikely_to_be_a_signal_warns(X, message):
+    with pytest.warns(UserWarning, match=message):
+        SignalFeatures().fit(X)
 
 
 @pytest.mark.parametrize(
