@@ -14,7 +14,7 @@ import skmodelsel as sms
 from benchmarks.timing import header, row
 
 STEPS = "fit", "predict", "predict one"
-MOST_CLASSES = 60
+MOST_CLASSES, PEER_SHORTEST = 60, 9
 
 
 def run(args):
@@ -44,7 +44,7 @@ def _compare(data):
     is_classes = len(np.unique(y)) <= min(len(y) / 2, MOST_CLASSES)
     ours = sms.SignalClassifier() if is_classes else sms.SignalRegressor()
     peer = (MiniRocketClassifier if is_classes else MiniRocketRegressor)(random_state=0)
-    length = int(np.median([_length(signal) for signal in X]))
+    length = max(int(np.median([_length(signal) for signal in X])), PEER_SHORTEST)
     even, even_test = (_resampled(part, length) for part in (X, X_test))
 
     def error(guess):
