@@ -52,6 +52,6 @@ table = pd.DataFrame(describe_selection(model)).nlargest(5, "importance")
 print(*table["description"], sep="\n")
 
 # %%
-# The map shows every chosen feature, under each activity's mean signal.
+# The map shows the chosen features of each channel, under the activities' averages.
 TimeScaleDisplay.from_estimator(model, X, y)
 plt.show()
