@@ -41,7 +41,7 @@ def run(args):
 
 def _compare(data):
     X, y, X_test, y_test = (data[k] for k in ("X_train", "y_train", "X_test", "y_test"))
-    is_classes = len(np.unique(y)) <= min(len(y) / 2, MOST_CLASSES)
+    is_classes = len(np.unique(y)) <= MOST_CLASSES and np.isin(y_test, y).all()
     ours = sms.SignalClassifier() if is_classes else sms.SignalRegressor()
     peer = (MiniRocketClassifier if is_classes else MiniRocketRegressor)(random_state=0)
     length = max(int(np.median([_length(signal) for signal in X])), PEER_SHORTEST)
