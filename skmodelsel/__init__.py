@@ -1,6 +1,7 @@
 """scikit-learn estimators that choose how big a model should be."""
 
 from skmodelsel import datasets
+from skmodelsel._descent.function import LogisticLassoPath, logistic_lasso_path
 from skmodelsel._inspection.criterion import CriterionDisplay
 from skmodelsel._inspection.lasso_path import LassoPathDisplay
 from skmodelsel._inspection.polynomial_fit import PolynomialFitDisplay
@@ -8,7 +9,6 @@ from skmodelsel._inspection.table import describe_selection
 from skmodelsel._inspection.time_scale import TimeScaleDisplay
 from skmodelsel._lasso.exact import exact_lasso_path
 from skmodelsel._lasso.path import LassoPath
-from skmodelsel._logistic.function import LogisticLassoPath, logistic_lasso_path
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
 from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.compare import compare_criteria

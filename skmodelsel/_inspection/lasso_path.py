@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from skmodelsel._data.thinning import evenly_spaced
+from skmodelsel._descent.path import LogisticPath
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
     names_after,
@@ -16,7 +17,6 @@ from skmodelsel._inspection.steps import (
 )
 from skmodelsel._lasso.joint_path import JointPath
 from skmodelsel._lasso.path import interpolate
-from skmodelsel._logistic.path import LogisticPath
 from skmodelsel._paths.interface import Extent
 from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.regressor import LassoPathRegressor

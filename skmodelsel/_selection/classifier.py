@@ -13,8 +13,8 @@ from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.rows import class_weighted
 from skmodelsel._data.target import Target, read_classes
 from skmodelsel._data.training import TrainingSet
+from skmodelsel._descent.path import LogisticBuilder
 from skmodelsel._estimator import fitting
-from skmodelsel._logistic.path import LogisticBuilder
 from skmodelsel._paths.linear import LogisticModel
 from skmodelsel._selection.base import PathEstimator
 from skmodelsel._types import Array

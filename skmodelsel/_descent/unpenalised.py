@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_softmax
 
-from skmodelsel._logistic.newton import loss_hessian
+from skmodelsel._descent.newton import loss_hessian
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 

@@ -15,8 +15,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.preprocessing import scale
 
 import skmodelsel as sms
-from skmodelsel._logistic.descent import _decay, _log1p
-from skmodelsel._logistic.newton import loss_hessian
+from skmodelsel._descent.newton import loss_hessian
+from skmodelsel._descent.sweeps import _decay, _log1p
 from tests.samples import classes
 
 
@@ -193,13 +193,13 @@ def test_limits_on_memory_leave_the_path_optimal(monkeypatch, limit):
     rng = np.random.default_rng(0)
     X = scale(gaussian_filter1d(rng.normal(size=(90, 40)), 1))
     y = rng.integers(3, size=90)
-    monkeypatch.setattr(f"skmodelsel._logistic.newton.{limit}", 40)
+    monkeypatch.setattr(f"skmodelsel._descent.newton.{limit}", 40)
     path = sms.logistic_lasso_path(X, y, alphas=[0.3, 0.01, 0.001])
     assert worst_violation(X, y, path, np.ones(90), np.ones(40)) < 1e-5
 
 
 def test_the_hessian_in_blocks_equals_that_of_statsmodels(monkeypatch):
-    monkeypatch.setattr("skmodelsel._logistic.newton.ROWS_PER_BLOCK", 40)
+    monkeypatch.setattr("skmodelsel._descent.newton.ROWS_PER_BLOCK", 40)
     rng = np.random.default_rng(0)
     X, coefs = rng.normal(size=(90, 4)), rng.normal(size=(2, 4))
     chances = softmax(np.vstack([np.zeros(90), coefs @ X.T]), axis=0)
@@ -213,7 +213,7 @@ def test_the_hessian_in_blocks_equals_that_of_statsmodels(monkeypatch):
 def test_a_path_that_runs_out_of_sweeps_warns_and_goes_on(monkeypatch):
     X, y = classes(200, 5)
     expected = sms.logistic_lasso_path(X, y, alphas=20)
-    monkeypatch.setattr("skmodelsel._logistic.tracer.MAX_SWEEPS", 3)
+    monkeypatch.setattr("skmodelsel._descent.tracer.MAX_SWEEPS", 3)
     with pytest.warns(ConvergenceWarning, match="did not converge at alpha"):
         path = sms.logistic_lasso_path(X, y, alphas=20)
     assert path.coefs.shape == expected.coefs.shape

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from skmodelsel._data.design import Design
-from skmodelsel._logistic.descent import Block, Problem, Work, follow
-from skmodelsel._logistic.newton import price_in_sweeps, take_step
-from skmodelsel._logistic.unpenalised import fit_unpenalised
+from skmodelsel._descent.newton import price_in_sweeps, take_step
+from skmodelsel._descent.sweeps import Block, Problem, Work, follow
+from skmodelsel._descent.unpenalised import fit_unpenalised
 from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 

@@ -13,7 +13,7 @@ from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.scaling import centred_design
 from skmodelsel._data.target import read_classes
 from skmodelsel._data.weights import check_weights
-from skmodelsel._logistic.tracer import LogisticTracer, least_alpha_ratio
+from skmodelsel._descent.tracer import LogisticTracer, least_alpha_ratio
 from skmodelsel._types import Array
 
 

@@ -10,7 +10,7 @@ from sklearn.utils import check_scalar
 from skmodelsel._data.scaling import Scaling, centred_design
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.wild import Unseen
-from skmodelsel._logistic.tracer import LogisticTracer, least_alpha_ratio
+from skmodelsel._descent.tracer import LogisticTracer, least_alpha_ratio
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
 from skmodelsel._paths.linear import LogisticModel

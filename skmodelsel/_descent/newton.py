@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from skmodelsel._logistic.descent import Problem, Work
+from skmodelsel._descent.sweeps import Problem, Work
 from skmodelsel._types import Array
 
 MAX_COEFFICIENTS = 4000  # whose Hessian takes 128 MB
