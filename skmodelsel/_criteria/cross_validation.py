@@ -24,8 +24,10 @@ def choose(study: Study, settings: Settings, tolerance: float) -> Choice:
     data = study.data
     folds = data.fair_folds(REPEATS if data.X.shape[0] < FEW_ROWS else 1)
     weights = np.array([data.weights_of(fold.test).sum() for fold in folds])
-    own = "neg_mean_squared_error" if study.builder.is_least_squares else "neg_log_loss"
-    if settings.scoring is None or scorer_name(settings.scoring) == own:
+    if (
+        settings.scoring is None
+        or scorer_name(settings.scoring) == study.builder.loss.scorer
+    ):
         path, positions, totals = _by_own_loss(study, settings, folds)
         errors = totals / weights[:, None]
     else:
@@ -74,7 +76,7 @@ def _by_scorer(
     count = 1 + int(np.log(len(knots)) / np.log(KNOT_SPACING))
     knots = knots[np.unique(np.geomspace(1, len(knots), count).round().astype(int)) - 1]
     scoring = scoring_for(study.data, settings.scoring)
-    risk, by_fold = OwnRisk(study.data, scoring, study.builder.is_least_squares), []
+    risk, by_fold = OwnRisk(study.data, scoring, study.builder.loss.is_squared), []
     for batch in batches:
         tasks = [
             risk.tasks(fold, own, knots, own.supports(knots)) for fold, own in batch

@@ -42,7 +42,7 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
     data = study.data
     n_responses, n_rows = data.n_responses, data.n_observations
     effect, variance = study.once(design_effect), None
-    if study.builder.is_least_squares:
+    if study.builder.loss.is_squared:
         given = settings.noise_variance
         variance = given or study.once(estimate_variance)
         variance = max(float(variance), _least_variance(data))
@@ -70,7 +70,7 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
 
 def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     """Rate each knot by AICc: for least squares, at its own noise variance."""
-    data, has_variance = study.data, study.builder.is_least_squares
+    data, has_variance = study.data, study.builder.loss.is_squared
     n_responses = data.n_responses
     n_values = n_responses * data.n_observations
     effect = study.once(design_effect)
@@ -107,7 +107,7 @@ def _choice(
 ) -> Choice:
     settings.bounds.require(path, knots)
     best = formulas.best_index(values, path.n_features(knots))
-    name = "rss" if study.builder.is_least_squares else "deviance"
+    name = "rss" if study.builder.loss.is_squared else "deviance"
     scores = {"criterion": values, name: path.deviance(knots)}
     return make_choice(path, knots, scores, best)
 

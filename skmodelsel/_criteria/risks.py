@@ -61,7 +61,7 @@ def risk_for(study: Study, settings: Settings) -> Risk:
     balance = scoring.balance
 
     if estimator is None and settings.predicts:
-        return OwnRisk(data, scoring, study.builder.is_least_squares)
+        return OwnRisk(data, scoring, study.builder.loss.is_squared)
     counts_errors = codes is not None and name in ("accuracy", "balanced_accuracy")
     if estimator is None and (settings.scoring is None or counts_errors):
         return NeighborRisk(data, int(settings.n_neighbors), balance, is_dominated)

@@ -88,6 +88,19 @@ def centred_design(
     return design, Scaling(mean, scale, varies, low, high)
 
 
+def scaled_matrix(
+    X: Any, rows: Array | None, standardize: bool, weights: Array | None = None
+) -> tuple[Any, Scaling]:
+    """Return a plain matrix, for a model whose intercept can take up the means.
+
+    Its mostly empty columns are not centred, so their "means" are zero.
+    """
+    design, scaling = centred_design(X, rows, standardize, weights)
+    if isinstance(design, SparseDesign):
+        scaling.mean[design.right[0] != 0] = 0.0
+    return design.X, scaling
+
+
 @kernel
 def _measure(
     X: Array, weights: Array, origin: Array, total: Array, low: Array, high: Array

@@ -33,6 +33,8 @@ class Target:
     @property
     def classes(self) -> Array:
         """The label behind each response or, for two classes, both in order."""
+        if self.codes is None:
+            return np.empty(0)
         if len(self.responses) == 1:
             return np.unique(self.labels)
         labels: Array = self.labels[self.responses.argmax(axis=1)]

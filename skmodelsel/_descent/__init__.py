@@ -1,1 +1,1 @@
-"""The logistic lasso, for two classes or more."""
+"""Penalised paths for any loss, on a grid of alphas."""

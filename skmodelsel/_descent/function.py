@@ -10,10 +10,11 @@ from sklearn.utils import check_consistent_length, check_scalar
 from skmodelsel._data.design import canonical
 from skmodelsel._data.inputs import check_index, read_matrix
 from skmodelsel._data.penalties import read_penalty_factors
-from skmodelsel._data.scaling import centred_design
+from skmodelsel._data.scaling import scaled_matrix
 from skmodelsel._data.target import read_classes
 from skmodelsel._data.weights import check_weights
-from skmodelsel._descent.tracer import LogisticTracer, least_alpha_ratio
+from skmodelsel._descent.tracer import Penalty, Tracer, least_alpha_ratio
+from skmodelsel._losses.logistic import LogisticLoss
 from skmodelsel._types import Array
 
 
@@ -104,11 +105,10 @@ def logistic_lasso_path(
         penalty_factors, matrix.shape, getattr(X, "columns", None)
     )
     classes = np.unique(target.labels)
-    members = 1.0 * (target.labels == classes[1 if len(classes) == 2 else 0 :, None])
 
     # Centring only moves the intercept, and it uncouples that from the columns.
-    design, scaling = centred_design(matrix, None, standardize=False)
-    tracer = LogisticTracer(design, members, weights, factors)
+    centred, scaling = scaled_matrix(matrix, None, standardize=False)
+    tracer = Tracer(centred, LogisticLoss(target, weights), Penalty(factors))
     tracer.warn_if_separated(getattr(X, "columns", None))
     if isinstance(alphas, Integral):
         check_scalar(alphas, "alphas", Integral, min_val=1)
@@ -122,7 +122,11 @@ def logistic_lasso_path(
         tracer.advance(grid[len(tracer.alphas) :])
 
     features, values, intercepts = tracer.coefficients()
-    values, intercepts = values.T, intercepts.T - scaling.mean[features] @ values.T
+    intercepts -= values @ scaling.mean[features]
+    values, intercepts = values.transpose(1, 2, 0), intercepts.T
     if len(classes) == 2:
         values, intercepts = values[0], intercepts[0]
+    else:
+        order = target.classes.argsort()
+        values, intercepts = values[order], intercepts[order] - intercepts.mean(axis=0)
     return LogisticLassoPath(grid, intercepts, classes, features, values, n_columns)

@@ -1,92 +1,124 @@
-"""Newton steps on the support, for when sweeps crawl: collinear, nearly parted rows."""
+"""Solving several alphas at once, on a few columns.
+
+A trial costs two passes over the columns, which a matrix product makes for all the
+alphas in little more time than for one. Its step comes from one quadratic that they
+share, and that is renewed only when it stops fitting.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
+from scipy.sparse import csr_array, issparse
 
-from skmodelsel._descent.sweeps import Problem, Work
+from skmodelsel._data.design import as_design
+from skmodelsel._descent.quadratic import Sparse, minimise
+from skmodelsel._descent.trials import Search, judge
+from skmodelsel._paths.loss import Loss
+from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 
-MAX_COEFFICIENTS = 4000  # whose Hessian takes 128 MB
-ROWS_PER_BLOCK = 2000
-# With this share added to the diagonal, a step along dependent columns is long but
-# finite, and ends where one of them leaves.
-RIDGE = 1e-11
+MAX_TRIALS = 2000
+TRIALS_PER_QUADRATIC = 4
+SAME_CURVATURE = 0.02
+# A row that is fitted perfectly has no curvature; this bounds the steps that it allows.
+LEAST_CURVATURE = 1e-9
+# Products of the columns are stored up to this many times the entries, and this total.
+PRODUCTS_PER_ENTRY, MAX_PRODUCTS = 6, 10**8
+LOOSEST = 0.1
 
 
-def price_in_sweeps(problem: Problem, point: Array) -> float:
-    """Return about how many sweeps take as long as one step from a point."""
-    n_scores, n_rows = problem.members.shape
-    size = np.count_nonzero(point[: n_scores * len(problem.columns)])
-    if size > MAX_COEFFICIENTS:
-        return np.inf
-    arithmetic, overhead = size**2 * (n_rows + size / 3) / 30, 4e5
-    return float(8 + (arithmetic + overhead) / (n_rows * size + 1000))
+class Solutions(NamedTuple):
+    """One for each alpha."""
+
+    coefs: Array  # by alpha, score and column
+    losses: Array
+    is_optimal: Array
 
 
-def take_step(problem: Problem, work: Work, alpha: float, point: Array) -> None:
-    """Move a point to the least of the objective's expansion, which `work` holds."""
-    n_scores = len(problem.members)
-    coefs, scores = np.split(point, [n_scores * len(problem.columns)])
-    coefs = coefs.reshape(-1, n_scores)
-    support = (coefs.any(axis=1) | (problem.factors == 0)).nonzero()[0]
-    if len(support) * n_scores > MAX_COEFFICIENTS:  # it grew since it was priced
-        return
-    X, penalties = problem.columns[support], alpha * problem.factors[support]
-    lengths = np.hypot.reduce(np.abs(coefs[support]), axis=1)
-    lengths[penalties == 0] = np.inf
-    directions = coefs[support] / lengths[:, None]
+class Newton:
+    """A loss on some columns, of which the first is the intercept's ones."""
 
-    hessian = loss_hessian(X, work.probabilities, work.curvatures, problem.weights)
-    across = np.eye(n_scores) - directions[:, :, None] * directions[:, None]
-    each = np.arange(len(X))
-    hessian[each, :, each] += (penalties / lengths)[:, None, None] * across
-    hessian = hessian.reshape(directions.size, -1)
-    hessian.flat[:: len(hessian) + 1] *= 1 + RIDGE
-    factor, has_failed = dpotrf(hessian.T, overwrite_a=True, clean=False)
-    if not has_failed:
-        pulls = X @ work.residuals.T - penalties[:, None] * directions
-        coefs[support] = _descend(factor, pulls, coefs[support], directions)
-        scores[:] = (coefs[support].T @ X).ravel()
+    def __init__(self, loss: Loss, vectors: Any, is_positive: bool) -> None:
+        self.loss, self.vectors, self._is_positive = loss, vectors, is_positive
+        self._curvatures: Array | None = None
+        squares = as_design(vectors.T).squares()
+        self.sizes: Array = np.sqrt(squares / vectors.shape[1])
+
+    def scores(self, coefs: Array) -> Array:
+        """Return the scores of some sets of coefficients."""
+        flat = coefs.reshape(-1, coefs.shape[-1]) @ self.vectors
+        return np.ascontiguousarray(flat).reshape(*coefs.shape[:-1], -1)
+
+    def solve(self, terms: Array, start: Array, guess: Array) -> Solutions:
+        """Solve for each row of penalty terms, from one start or from one for each.
+
+        The first quadratic is that at `guess`.
+        """
+        search = Search.allocate(len(terms), start.shape[1:])
+        todo = np.arange(len(terms))
+        losses, pulls = self._evaluate(start)
+        is_chain = len(start) < len(terms)
+        coefs, pulls, losses = (
+            each.repeat(len(terms) // len(start), axis=0)
+            for each in (start, pulls, losses)
+        )
+        self._expand(guess)
+        n_columns, n_rows = self.vectors.shape
+        looseness = min(n_columns / n_rows, 1) * LOOSEST
+        for n_trials in range(1, MAX_TRIALS):
+            judge(search, terms, self._is_positive, todo, coefs, pulls, losses)
+            if not (is_open := search.faults[todo] > 1).all():
+                todo, coefs, pulls = todo[is_open], coefs[is_open], pulls[is_open]
+                if not len(todo):
+                    break
+            if n_trials % TRIALS_PER_QUADRATIC == 0:
+                stop_if_abandoned()
+                middle = todo[len(todo) // 3]
+                self._expand(search.points[middle, 0].reshape(guess.shape))
+            caution = search.caution[todo, None, None]
+            goals = np.maximum(search.faults[todo] * looseness, 0.3)
+            if is_chain:
+                goals[:] = goals[-1] / len(goals)
+            minimise(
+                *self._quadratic,
+                terms[todo] * caution ** np.array([[-1], [-1], [1]]),
+                self._is_positive,
+                coefs,
+                pulls / caution,
+                goals,
+                is_chain,
+            )
+            is_chain = False
+            losses, pulls = self._evaluate(coefs)
+        best = search.points[:, 0].reshape(len(terms), *guess.shape)
+        return Solutions(best, search.losses, search.faults <= 1)
+
+    def _evaluate(self, coefs: Array) -> tuple[Array, Array]:
+        """Return the loss of each set of coefficients, and minus its gradient."""
+        losses, residuals = self.loss.evaluate(self.scores(coefs))
+        pulls = residuals.reshape(-1, residuals.shape[2]) @ self.vectors.T
+        return losses, np.ascontiguousarray(pulls).reshape(coefs.shape)
+
+    def _expand(self, coefs: Array) -> None:
+        """Make the quadratic that of the loss at some coefficients."""
+        X, old = self.vectors, self._curvatures
+        new = self.loss.curvatures(self.scores(coefs))
+        new = new + LEAST_CURVATURE * max(new.sum(), 1e-100) * self.loss.weights
+        if old is not None and np.abs(new - old).sum() < SAME_CURVATURE * new.sum():
+            return
+        sparse: Sparse = None
+        n_products = X.shape[0] ** 2
+        if n_products > min(PRODUCTS_PER_ENTRY * X.size, MAX_PRODUCTS / len(new)):
+            X = csr_array(X)
+            sparse = X.indptr.astype(np.uint64), X.indices.astype(np.uint32), X.data
+            matrices, diagonal = new[:, None], new @ X.power(2).T
+        else:
+            matrices = np.array([_products(X * np.sqrt(own)) for own in new])
+            diagonal = matrices.diagonal(axis1=1, axis2=2)
+        diagonal = np.ascontiguousarray(diagonal) + 1e-300
+        self._curvatures, self._quadratic = new, (matrices, sparse, diagonal)
 
 
-def loss_hessian(
-    X: Array, probabilities: Array, curvatures: Array, weights: Array
-) -> Array:
-    """Return the second derivatives, by column, score, column and score."""
-    n_scores = len(curvatures)
-    hessian = np.zeros((len(X), n_scores, len(X), n_scores))
-    # Several classes trade probability.
-    for start in range(0, len(weights) if n_scores > 1 else 0, ROWS_PER_BLOCK):
-        rows = slice(start, start + ROWS_PER_BLOCK)
-        parts = probabilities[:, rows] * np.sqrt(weights[rows])
-        parts = (X[:, None, rows] * parts).reshape(len(X) * n_scores, -1)
-        hessian -= (parts @ parts.T).reshape(hessian.shape)
-    for score, own in enumerate(curvatures):
-        weighted = X * np.sqrt(own)
-        hessian[:, score, :, score] = weighted @ weighted.T
-    return hessian
-
-
-def _descend(factor: Array, pulls: Array, coefs: Array, directions: Array) -> Array:
-    """Walk towards the least point, and hold at zero each column that gets there."""
-    n_scores = coefs.shape[1]
-    goal: Array = coefs + dpotrs(factor, pulls.ravel())[0].reshape(coefs.shape)
-    lengths, is_held = np.sum(coefs * directions, axis=1), np.zeros(len(coefs), bool)
-    # Holding columns takes `left @ right` from the inverse of the Hessian.
-    left, right = np.empty((coefs.size, 0)), np.empty((0, coefs.size))
-    while True:
-        ends = np.einsum("ij,ij->i", goal, directions)
-        crossing = ((ends < 0) & ~is_held).nonzero()[0]
-        if not len(crossing):
-            goal[is_held] = 0.0
-            return goal
-        shares = lengths[crossing] / (lengths[crossing] - ends[crossing])
-        column = crossing[shares.argmin()]
-        lengths = (lengths + shares.min() * (ends - lengths)).clip(0)
-        is_held[column] = True
-        own = slice(column * n_scores, (column + 1) * n_scores)
-        inverse = dpotrs(factor, np.eye(coefs.size, n_scores, -own.start))[0]
-        inverse -= left @ right[:, own]
-        response = np.linalg.solve(inverse[own], inverse.T)
-        goal -= (goal[column] @ response).reshape(goal.shape)
-        left, right = np.hstack([left, inverse]), np.vstack([right, response])
+def _products(vectors: Any) -> Any:
+    products = vectors @ vectors.T
+    return products.toarray() if issparse(products) else products

@@ -1,19 +1,19 @@
-"""The logistic lasso as a kind of path."""
+"""A loss with a penalty as a kind of path."""
 
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax
 from sklearn.utils import check_scalar
 
-from skmodelsel._data.scaling import Scaling, centred_design
+from skmodelsel._data.scaling import Scaling, scaled_matrix
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.wild import Unseen
-from skmodelsel._descent.tracer import LogisticTracer, least_alpha_ratio
+from skmodelsel._descent.tracer import Penalty, Tracer, least_alpha_ratio
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
-from skmodelsel._paths.linear import LogisticModel
+from skmodelsel._paths.linear import Model
+from skmodelsel._paths.loss import Loss
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 
@@ -22,14 +22,16 @@ ALPHAS_PER_DECADE = 25
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticPath:
+class GridPath:
     """Models at a grid of alphas. It answers `Path`; a position is minus alpha."""
 
     name: ClassVar[str] = "lasso path"
 
+    loss: type[Loss]
+    rows: Array  # that it was fitted on
     knots: Array
     features: Array
-    values: Array  # by knot, feature and score, on the scaled columns
+    values: Array  # by knot, score and feature, on the scaled columns
     intercepts: Array
     is_used: Array  # by knot and feature
     scaling: Scaling
@@ -60,10 +62,10 @@ class LogisticPath:
 
     def dof(self, positions: Array) -> Array:
         """Count the free coefficients; those of one feature add up to zero."""
-        return self.n_features(positions) * (len(self.classes) - 1)
+        return self.n_features(positions) * max(self.values.shape[1] - 1, 1)
 
     def deviance(self, positions: Array) -> Array:
-        """Return twice the summed log-loss."""
+        """Return twice the summed loss."""
         return self.deviances.take(self._rows(positions))
 
     def describe(self, positions: Array) -> Table:
@@ -79,29 +81,29 @@ class LogisticPath:
         is_used = masks.any(axis=0)
         return self.features[is_used], masks.compress(is_used, axis=1)
 
-    def model(self, position: float) -> LogisticModel:
-        """Return one model, in the input's units and with its classes sorted."""
+    def model(self, position: float) -> Model:
+        """Return one model, in the input's units."""
         row = self._rows(np.array(position))
-        used, order = self.is_used[row], self.classes.argsort()
-        features = self.features[used]
-        coef = self.values[row, used].T / self.scaling.scale[features]
+        features = self.features[self.is_used[row]]
+        coef = self.values[row][:, self.is_used[row]] / self.scaling.scale[features]
         intercept = self.intercepts[row] - coef @ self.scaling.mean[features]
-        if len(coef) > 1:
-            coef, intercept = coef[order], intercept[order] - intercept.mean()
-        return LogisticModel(features, coef, intercept, self.classes[order])
+        return self.loss.model(features, coef, intercept, self.classes)
 
     def coefficient_curves(self, positions: Array) -> tuple[Array, Array]:
         """Return the feature and the scaled values of each coefficient that enters."""
-        values = self.values[self._rows(positions)]
-        return self.features.repeat(values.shape[2]), values.reshape(len(values), -1).T
+        values = self.values[self._rows(positions)].transpose(2, 1, 0)
+        return self.features.repeat(values.shape[1]), values.reshape(-1, len(positions))
 
     def held_out_error(self, data: TrainingSet, rows: Array) -> ErrorCurve:
-        """Return the log-loss of the predictions for some rows."""
-        unseen = Unseen.read(data.X, rows, self.features, self.scaling)
-        scores = np.tensordot(self.values, unseen.columns, axes=(1, 1))
-        scores += self.intercepts[..., None]
-        by_row = _log_losses(scores, data.target.responses[:, unseen.rows]).T
-        losses = data.weights_of(rows) @ unseen.lesser(by_row)
+        """Return the loss of the predictions for some rows."""
+
+        def predict(rows: Array) -> tuple[Array, Unseen]:
+            unseen = Unseen.read(data.X, rows, self.features, self.scaling)
+            scores = np.tensordot(self.values, unseen.columns, axes=(2, 1))
+            return scores + self.intercepts[..., None], unseen
+
+        losses = self.loss.held_out(predict, data, self.rows, rows)
+        losses *= self.loss.scorer_factor
         return ErrorCurve(self.knots, losses, np.zeros(len(losses) - 1))
 
     def _rows(self, positions: Array) -> Array:
@@ -112,20 +114,20 @@ class LogisticPath:
 class Progress(NamedTuple):
     """What is needed to carry on tracing."""
 
-    tracer: LogisticTracer
+    tracer: Tracer
     scaling: Scaling
     alphas: Array
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticBuilder:
-    """Traces the logistic lasso; with more than two classes, by groups."""
+class DescentBuilder:
+    """Traces any loss. With several scores, a feature enters for all at once."""
 
-    is_least_squares: ClassVar[bool] = False
     is_greedy: ClassVar[bool] = False
 
+    loss: type[Loss]
     standardize: bool
-    factors: Array
+    penalty: Penalty
 
     def __post_init__(self) -> None:
         check_scalar(self.standardize, "standardize", (bool, np.bool_))
@@ -137,56 +139,45 @@ class LogisticBuilder:
         extent: Extent,
         progress: Progress | None,
         runner: Runner,
-    ) -> tuple[LogisticPath, Progress | None]:
+    ) -> tuple[GridPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
-        tracer, scaling, alphas = progress = progress or self._start(data, rows)
+        tracer, scaling, alphas = progress = progress or self.start(data, rows)
+        count = 1 + int(np.sum(-alphas < extent.position))
         while not tracer.alphas or (
-            len(tracer.alphas) < len(alphas)
-            and -tracer.alphas[-1] < extent.position
+            len(tracer.alphas) < min(count, len(alphas))
             and tracer.n_features <= extent.size
         ):
             tracer.advance(alphas[len(tracer.alphas) :])
         features, values, intercepts = tracer.coefficients()
-        lengths = np.sqrt(np.square(values).sum(axis=2))
-        l1_norms = lengths @ self.factors[features]
-        losses = tracer.objectives - alphas[: len(values)] * l1_norms
-        path = LogisticPath(
+        lengths, factors = np.sqrt(np.square(values).sum(axis=1)), self.penalty.factors
+        path = GridPath(
+            loss=self.loss,
+            rows=np.arange(data.X.shape[0]) if rows is None else rows,
             knots=-alphas[: len(values)],
             features=features,
             values=values,
             intercepts=intercepts,
-            is_used=(lengths > 0) | (self.factors[features] == 0),
+            is_used=(lengths > 0) | (factors[features] == 0),
             scaling=scaling,
-            l1_norms=l1_norms,
-            deviances=2 * data.weights_of(rows).sum() * losses,
+            l1_norms=lengths @ factors[features],
+            deviances=2 * data.weights_of(rows).sum() * np.array(tracer.losses),
             classes=data.target.classes,
-            n_usable=int(np.sum(scaling.varies & np.isfinite(self.factors))),
+            n_usable=int(np.sum(scaling.varies & np.isfinite(factors))),
             is_complete=len(values) == len(alphas),
         )
         return path, None if path.is_complete else progress
 
-    def _start(self, data: TrainingSet, rows: Array | None) -> Progress:
-        design, scaling = centred_design(
+    def start(self, data: TrainingSet, rows: Array | None) -> Progress:
+        """Return the problem on some rows, or all, with its alphas."""
+        X, scaling = scaled_matrix(
             data.X, rows, self.standardize, data.weights_or_none(rows)
         )
-        members = 1.0 * (
-            data.target.responses[:, slice(None) if rows is None else rows] > 0
-        )
-        tracer = LogisticTracer(design, members, data.weights_of(rows), self.factors)
+        tracer = Tracer(X, self.loss.of(data, rows), self.penalty)
         if rows is None:
             tracer.warn_if_separated(data.names)
-        alphas = np.zeros(1)
+        alphas, unit = np.zeros(1), self.loss.of(data).unit()
         if tracer.first_alpha:
-            top = np.ceil(ALPHAS_PER_DECADE * np.log10(tracer.first_alpha))
+            top = np.ceil(ALPHAS_PER_DECADE * np.log10(tracer.first_alpha / unit))
             count = 1 - ALPHAS_PER_DECADE * np.log10(least_alpha_ratio(data.X.shape))
-            alphas = 10 ** ((top - np.arange(round(count))) / ALPHAS_PER_DECADE)
+            alphas = unit * 10 ** ((top - np.arange(round(count))) / ALPHAS_PER_DECADE)
         return Progress(tracer, scaling, alphas)
-
-
-def _log_losses(scores: Array, responses: Array) -> Array:
-    """Turn scores by knot, score and row into losses by knot and row."""
-    if len(responses) == 1:
-        margins = responses[0] * scores[:, 0]
-        losses: Array = np.log1p(np.exp(-np.abs(margins))) - margins.clip(max=0)
-        return losses
-    return np.asarray(-np.sum(log_softmax(scores, axis=1) * (responses > 0), axis=1))

@@ -1,25 +1,32 @@
 """Solving a batch of alphas on likely columns, and checking it against all at once."""
 
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, issparse, vstack
 from sklearn.exceptions import ConvergenceWarning
 
-from skmodelsel._data.design import Design
-from skmodelsel._descent.newton import price_in_sweeps, take_step
-from skmodelsel._descent.sweeps import Block, Problem, Work, follow
+from skmodelsel._data.design import as_design
+from skmodelsel._descent.newton import Newton, Solutions
 from skmodelsel._descent.unpenalised import fit_unpenalised
-from skmodelsel._tasks import stop_if_abandoned
+from skmodelsel._paths.loss import Loss
 from skmodelsel._types import Array
 
 TOLERANCE = 9e-6  # of the optimality conditions, as a share of the first alpha
-FINEST = 1e-12  # as a share of a column's size; rounding allows no better
-MAX_SWEEPS = 20_000  # in a row; they double with each third Newton step at one alpha
-WAIT = 1.0  # sweeps may cost this many Newton steps before one is taken
-ALPHAS_PER_BATCH = 12
-N_CANDIDATES = 60  # beyond the support, and half as many again as that holds
-FEW_COLUMNS = 256
+FINEST = 1e-12  # as a share of a gradient's natural size; rounding allows no better
+ALPHAS_PER_BATCH = 8
+FEW_COLUMNS = 150
+N_CANDIDATES = 30
+MARGIN = 0.85
+
+
+class Penalty(NamedTuple):
+    """For each column, ``factor * (l1_ratio * |b| + (1 - l1_ratio) * b**2 / 2)``."""
+
+    factors: Array
+    l1_ratio: float = 1.0
+    is_positive: bool = False
 
 
 def least_alpha_ratio(shape: tuple[int, ...]) -> float:
@@ -27,175 +34,147 @@ def least_alpha_ratio(shape: tuple[int, ...]) -> float:
     return 1e-2 if shape[0] < shape[1] else 1e-4
 
 
-class LogisticTracer:
-    """One path under way, on centred columns.
+class Tracer:
+    """One path under way. Coefficients have the intercept first, then some columns."""
 
-    Coefficients have a row for the intercept and then one for each working column.
-    """
-
-    def __init__(
-        self, design: Design, members: Array, weights: Array, factors: Array
-    ) -> None:
-        self._design, self._factors = design, factors
-        self._weights = weights / weights.sum()
+    def __init__(self, X: Any, loss: Loss, penalty: Penalty) -> None:
+        self._X, self.loss, self._penalty = X, loss, penalty
+        self._design, factors = as_design(X), penalty.factors
         self._stretch = np.divide(
-            1, factors, out=np.zeros(len(factors)), where=factors > 0
+            1 / penalty.l1_ratio, factors, out=np.zeros(len(factors)), where=factors > 0
         )
-        self._least_stretch = self._stretch.min(where=self._stretch > 0, initial=1.0)
         self.free = (factors == 0).nonzero()[0]
         self.alphas: list[float] = []
-        self.objectives: list[float] = []
+        self.losses: list[float] = []
         # For each batch: its columns, and by alpha their coefficients.
         self._batches: list[tuple[Array, Array]] = []
 
         # The model without penalised columns gives the first alpha.
-        self._columns = self.free
-        vectors = self._vectors()
-        start = fit_unpenalised(vectors, members, self._weights)
-        self._members = np.ascontiguousarray(start.members)
-        self._separating = self.free[start.is_separating[1:]]
-        self._points = np.tile(np.append(start.coefs, start.coefs.T @ vectors), (2, 1))
-        self._prepared: tuple[Problem, Work] | None = None
-        self._keeps_all = False
-        [self._urgency] = self._gradients(start.residuals[None]) * self._stretch
-        top = self._urgency.argmax()
-        noise = (
-            1e3 * FINEST * design.vectors(np.array([top])).std() * self._stretch[top]
-        )
-        self.first_alpha = float(self._urgency[top] * (self._urgency[top] > noise))
-        self._tolerance = TOLERANCE * self.first_alpha
+        self._use(self.free)
+        coefs, self._ridges = fit_unpenalised(self._newton)
+        self._coefs = np.array([coefs, coefs])  # the last, after one from further back
+        self._urgencies = self._gradients(self._coefs) * self._stretch
+        top, self._unit = self._urgencies[-1].argmax(), loss.unit()
+        size = self._design.vectors(np.array([top])).std() * self._stretch[top]
+        first = float(self._urgencies[-1, top])
+        self.first_alpha = first if first > 1e3 * FINEST * size * self._unit else 0.0
 
     @property
     def n_features(self) -> int:
         """The size of the latest model."""
-        return int(self._coefs(self._points)[-1, 1:].any(axis=1).sum())
+        return int(self._coefs[-1, :, 1:].any(axis=0).sum())
 
     def advance(self, alphas: Array) -> None:
-        """Solve the first few of some decreasing alphas, or get nearer to that."""
-        stop_if_abandoned()
-        alphas = alphas[:ALPHAS_PER_BATCH]
-        self._admit()
-        points, residuals, objectives = self._solve(alphas)
-        n_valid = len(points)
-        alphas = alphas[:n_valid]
-        if len(self._columns) < len(self._factors):
-            gradients = self._gradients(residuals)
-            self._urgency = gradients[-1] * self._stretch
-            gradients[:, self._columns] = 0.0
-            gradients *= self._stretch
-            limits = alphas + self._tolerance * self._least_stretch
-            n_valid = int(np.append(gradients.max(axis=1) <= limits, False).argmin())
-            if n_valid < len(alphas):
-                self._urgency[gradients[n_valid] > limits[n_valid]] += self.first_alpha
-        self._keeps_all = n_valid < len(alphas)
-        self._batches.append((self._columns, self._coefs(points[:n_valid]).copy()))
-        self.alphas += alphas[:n_valid].tolist()
-        self.objectives += objectives[:n_valid].tolist()
-        self._points = np.vstack([self._points, points[:n_valid][-2:]])[-2:]
+        """Solve the first few of some decreasing alphas."""
+        alphas, n_columns = alphas[:ALPHAS_PER_BATCH], len(self._stretch)
+        older, start = self._move(self._coefs, self._candidates(alphas[-1]))[:, None]
+        guess = (start + (start - older) / 2)[0]
+        while True:
+            found = self._solve(alphas, start, guess)
+            if len(self._columns) == n_columns:
+                break
+            urgencies = self._gradients(found.coefs) * self._stretch
+            self._urgencies = np.array([self._urgencies[-1], urgencies[-1]])
+            slack = TOLERANCE * self.first_alpha * self._stretch.clip(max=1)
+            is_missed = (urgencies - alphas[:, None]).max(axis=0) > slack
+            is_missed[self._columns] = False
+            if not is_missed.any():
+                break
+            is_missed[self._columns] = True
+            start = self._move(found.coefs, is_missed.nonzero()[0])
+            guess = start[len(start) // 2]
+        if not found.is_optimal.all():
+            alpha = alphas[found.is_optimal.argmin()]
+            text = f"The lasso did not converge at alpha={alpha:.3g}."
+            warnings.warn(text, ConvergenceWarning, stacklevel=2)
+        self._batches.append((self._columns, found.coefs.copy()))
+        self._coefs = found.coefs[[0, -1]]
+        self.alphas += alphas.tolist()
+        self.losses += found.losses.tolist()
 
     def coefficients(self) -> tuple[Array, Array, Array]:
-        """Return the features that enter, their values by alpha, and the intercepts."""
-        entered = [own[coefs[:, 1:].any(axis=(0, 2))] for own, coefs in self._batches]
+        """Return the features that enter; their values by alpha, and the intercepts."""
+        entered = [own[coefs[..., 1:].any(axis=(0, 1))] for own, coefs in self._batches]
         features, start = np.unique(np.concatenate([self.free, *entered])), 0
-        values = np.zeros((len(self.alphas), len(features), len(self._members)))
+        values = np.zeros((len(self.alphas), self._coefs.shape[1], len(features)))
         for (columns, coefs), used in zip(self._batches, entered, strict=True):
             rows, start = slice(start, start + len(coefs)), start + len(coefs)
             places = 1 + columns.searchsorted(used)
-            values[rows, features.searchsorted(used)] = coefs[:, places]
-        intercepts = np.concatenate([coefs[:, 0] for _, coefs in self._batches])
+            values[rows, :, features.searchsorted(used)] = coefs[..., places]
+        intercepts = np.concatenate([coefs[..., 0] for _, coefs in self._batches])
         return features, values, intercepts
 
     def warn_if_separated(self, names: Any) -> None:
         """Name the unpenalised columns whose coefficients would be infinite."""
-        if len(columns := self._separating):
+        if len(columns := self.free[self._ridges[1:] > 0]):
             listed = (columns if names is None else np.asarray(names)[columns]).tolist()
             warnings.warn(
-                f"The unpenalised column(s) {listed} rule out a class in some rows, so"
-                " the data cannot say how large their coefficients are. They are kept"
-                " finite, as if half a row of that class were among those. Merge rare"
-                " levels, or give these columns a penalty factor above zero.",
+                f"The unpenalised column(s) {listed} rule out an outcome in some rows,"
+                " so the data cannot say how large their coefficients are. A slight"
+                " ridge keeps them finite. Merge rare levels, or give these columns a"
+                " penalty factor above zero.",
                 UserWarning,
                 stacklevel=3,
             )
 
-    def _coefs(self, points: Array) -> Array:
-        """Return the coefficients in some points, by point, column and score."""
-        shape = 1 + len(self._columns), len(self._members)
-        return points[:, : shape[0] * shape[1]].reshape(len(points), *shape)
+    def _candidates(self, alpha: float) -> Array:
+        """Return the support, and the columns that are heading to enter by an alpha."""
+        is_usable = np.isfinite(self._penalty.factors)
+        if len(is_usable) <= FEW_COLUMNS or len(self._columns) == len(is_usable):
+            return is_usable.nonzero()[0]
+        before, now = self._urgencies
+        urgency = np.maximum(now + (now - before) / 2, now / 1.5)
+        support = self._columns[self._coefs[-1, :, 1:].any(axis=0)]
+        support = np.union1d(support, self.free)
+        urgency[support] = np.inf
+        count = int(np.sum(urgency > MARGIN * alpha))
+        count = min(count, 2 * len(support)) + N_CANDIDATES
+        if count >= 0.8 * len(urgency):
+            return is_usable.nonzero()[0]
+        best = np.sort(urgency.argpartition(-count)[-count:])
+        return best.compress(is_usable[best])
 
-    def _admit(self) -> None:
-        """Keep the support, and bring in the columns that are nearest to entering."""
-        old, n_columns = self._columns, len(self._factors)
-        if len(old) == n_columns:
-            return
-        coefs = self._coefs(self._points)
-        is_kept = coefs[:, 1:].any(axis=(0, 2)) | (self._factors[old] == 0)
-        count = N_CANDIDATES + is_kept.sum() // 2
-        # After a miss nothing leaves: a set that only grows must succeed in the end.
-        wanted = np.zeros(n_columns, dtype=np.bool_)
-        wanted[old[is_kept | self._keeps_all]] = True
-        if n_columns <= max(FEW_COLUMNS, count):
-            wanted[:] = True
+    def _move(self, coefs: Array, columns: Array) -> Array:
+        """Change the working columns, and return some coefficients on the new ones."""
+        if np.array_equal(columns, self._columns):
+            return coefs
+        _, old, new = np.intersect1d(self._columns, columns, True, True)
+        moved = np.zeros((*coefs.shape[:2], 1 + len(columns)))
+        moved[..., 0], moved[..., 1 + new] = coefs[..., 0], coefs[..., 1 + old]
+        self._use(columns)
+        return moved
+
+    def _use(self, columns: Array) -> None:
+        ones = np.ones((1, self._X.shape[0]))
+        if issparse(self._X):
+            vectors = csr_array(vstack([csr_array(ones), self._X[:, columns].T]))
         else:
-            urgency = np.where(wanted, -np.inf, self._urgency)
-            wanted[urgency.argpartition(-count)[-count:]] = True
-        self._columns = (wanted & np.isfinite(self._factors)).nonzero()[0]
-        self._prepared = None
-        moved = np.zeros((2, 1 + len(self._columns), len(self._members)))
-        moved[:, 0] = coefs[:, 0]
-        places = 1 + self._columns.searchsorted(old[is_kept])
-        moved[:, places] = coefs[:, 1:][:, is_kept]
-        self._points = np.hstack(
-            [moved.reshape(2, -1), self._points[:, coefs[0].size :]]
-        )
+            vectors = np.empty((1 + len(columns), ones.size))
+            vectors[0], vectors[1:] = 1.0, self._design.vectors(columns)
+        self._columns = columns
+        self._newton = Newton(self.loss, vectors, self._penalty.is_positive)
 
-    def _solve(self, alphas: Array) -> tuple[Array, Array, Array]:
-        """Return the points, residuals and objectives at some alphas."""
-        problem, work = self._prepared or self._prepare()
-        points = np.empty((2 + len(alphas), self._points.shape[1]))
-        points[:2] = self._points
-        residuals = np.empty((len(points), *self._members.shape))
-        steps = np.concatenate([[0.0, 0.0, *self.alphas[-2:]][-2:], alphas])
-        objectives = np.empty(len(points))
-        state = problem, work, Block.allocate(problem), steps, points, residuals
-        latest, stuck, n_steps = points[1], 0, 0
-        while True:
-            price = price_in_sweeps(problem, latest) * 2 ** (n_steps // 3)
-            n_sweeps, before = int(min(WAIT * price, MAX_SWEEPS)), stuck
-            stuck = follow(*state, objectives, n_sweeps, stuck)
-            if not stuck or n_sweeps == MAX_SWEEPS:
-                break
-            stop_if_abandoned()
-            latest = points[stuck]
-            take_step(problem, work, steps[stuck], latest)
-            n_steps = 1 + n_steps * (stuck == before)
-        if stuck:
-            text = f"The logistic lasso did not converge at alpha={steps[stuck]:.3g}."
-            warnings.warn(text, ConvergenceWarning, stacklevel=2)
-        solved = slice(2, stuck + 1 if stuck else None)
-        return points[solved], residuals[solved], objectives[solved]
-
-    def _vectors(self) -> Array:
-        """Return the intercept's ones and the working columns, as rows."""
-        vectors = np.empty((1 + len(self._columns), len(self._weights)))
-        vectors[0], vectors[1:] = 1.0, self._design.vectors(self._columns)
-        return vectors
-
-    def _prepare(self) -> tuple[Problem, Work]:
-        vectors = self._vectors()
+    def _solve(self, alphas: Array, start: Array, guess: Array) -> Solutions:
+        factors, l1_ratio, _ = self._penalty
+        factors = np.append(0.0, factors[self._columns])
         # A gradient is in its column's units, which bound its tolerance.
-        sizes = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) / len(self._weights))
-        tolerances = (
-            np.clip(self._tolerance, FINEST * sizes, TOLERANCE * sizes) + 1e-300
+        sizes = self._newton.sizes * self._unit
+        tolerance = TOLERANCE * self.first_alpha * l1_ratio
+        terms = np.empty((len(alphas), 3, len(factors)))
+        terms[:, 0] = alphas[:, None] * l1_ratio * factors
+        terms[:, 1] = alphas[:, None] * (1 - l1_ratio) * factors
+        terms[:, 1, factors == 0] = self._ridges
+        terms[:, 2] = 1 / (
+            np.clip(tolerance, FINEST * sizes, TOLERANCE * sizes) + 1e-300
         )
-        factors = np.append(0.0, self._factors[self._columns])
-        problem = Problem(vectors, factors, tolerances, self._members, self._weights)
-        self._prepared = problem, Work.allocate(problem)
-        return self._prepared
+        return self._newton.solve(terms, start, guess)
 
-    def _gradients(self, residuals: Array) -> Array:
-        """Return the size of each column's gradient, for each set of residuals."""
+    def _gradients(self, coefs: Array) -> Array:
+        """Return the size of every column's gradient, for each set of coefficients."""
+        _, residuals = self.loss.evaluate(self._newton.scores(coefs))
         products = self._design.products(residuals.reshape(-1, residuals.shape[2]))
+        if self._penalty.is_positive:
+            return products.clip(0)
         if residuals.shape[1] == 1:
             return np.abs(products, out=products)
         products = products.reshape(*residuals.shape[:2], -1)

@@ -11,9 +11,11 @@ from skmodelsel._data.scaling import Scaling
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.wild import Unseen
 from skmodelsel._forward.search import Search
+from skmodelsel._losses.squared import SquaredLoss
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.interface import Extent
 from skmodelsel._paths.linear import LinearModel
+from skmodelsel._paths.loss import Loss
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 
@@ -102,7 +104,7 @@ class Progress(NamedTuple):
 class ForwardBuilder:
     """Selects among standardised columns, for all responses at once."""
 
-    is_least_squares: ClassVar[bool] = True
+    loss: ClassVar[type[Loss]] = SquaredLoss
     is_greedy: ClassVar[bool] = True
 
     ridge: float | Array  # for each column, as a share of its sum of squares

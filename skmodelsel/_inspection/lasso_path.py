@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from skmodelsel._data.thinning import evenly_spaced
-from skmodelsel._descent.path import LogisticPath
+from skmodelsel._descent.path import GridPath
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label, literal
 from skmodelsel._inspection.steps import (
     names_after,
@@ -113,7 +113,7 @@ class LassoPathDisplay:
         study = twin._study(data)
         least_alpha = min(model.alpha_ for _, model, _ in found)
         path = cast(
-            JointPath | LogisticPath,
+            JointPath | GridPath,
             study.path(Extent(position=-least_alpha / ALPHA_MARGIN)),
         )
         choices = []
@@ -165,7 +165,7 @@ class LassoPathDisplay:
         return self
 
 
-def _positions_to_show(path: JointPath | LogisticPath, last_choice: float) -> Array:
+def _positions_to_show(path: JointPath | GridPath, last_choice: float) -> Array:
     """Return knots to a little past the last choice, thinned if there are many."""
     knots = path.knots
     norms = path.describe(np.append(knots, last_choice))["l1_norm"]

@@ -15,7 +15,9 @@ from skmodelsel._lasso.path import LassoPath
 from skmodelsel._lasso.response_path import Leg, ResponsePath
 from skmodelsel._lasso.tracer import Tracer, trace
 from skmodelsel._lasso.unpenalised import Reduction, reduce_to_plain
+from skmodelsel._losses.squared import SquaredLoss
 from skmodelsel._paths.interface import Extent
+from skmodelsel._paths.loss import Loss
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array
 
@@ -35,7 +37,7 @@ class Progress(NamedTuple):
 class LassoBuilder:
     """Traces one exact path for each response, on shared columns."""
 
-    is_least_squares: ClassVar[bool] = True
+    loss: ClassVar[type[Loss]] = SquaredLoss
     is_greedy: ClassVar[bool] = False
 
     standardize: bool

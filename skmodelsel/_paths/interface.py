@@ -11,6 +11,7 @@ import numpy as np
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.error_curve import ErrorCurve
 from skmodelsel._paths.linear import Model
+from skmodelsel._paths.loss import Loss
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
 
@@ -79,10 +80,12 @@ class Extent(NamedTuple):
 class PathBuilder(Protocol):
     """One kind of path, with its settings."""
 
-    # Whether the deviance is an RSS, which needs a noise variance to be a likelihood.
-    is_least_squares: ClassVar[bool]
     # Whether a fold may find a feature hundreds of steps later than all rows do.
     is_greedy: ClassVar[bool]
+
+    @property
+    def loss(self) -> type[Loss]:
+        """What the path minimises."""
 
     def trace(
         self,

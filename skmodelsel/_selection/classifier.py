@@ -13,8 +13,10 @@ from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.rows import class_weighted
 from skmodelsel._data.target import Target, read_classes
 from skmodelsel._data.training import TrainingSet
-from skmodelsel._descent.path import LogisticBuilder
+from skmodelsel._descent.path import DescentBuilder
+from skmodelsel._descent.tracer import Penalty
 from skmodelsel._estimator import fitting
+from skmodelsel._losses.logistic import LogisticLoss
 from skmodelsel._paths.linear import LogisticModel
 from skmodelsel._selection.base import PathEstimator
 from skmodelsel._types import Array
@@ -192,9 +194,9 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
         weights = class_weighted(self.class_weight, data.target, data.weights)
         return replace(data, weights=weights)
 
-    def _builder(self, data: TrainingSet) -> LogisticBuilder:
+    def _builder(self, data: TrainingSet) -> DescentBuilder:
         factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
-        return LogisticBuilder(self.standardize, factors)
+        return DescentBuilder(LogisticLoss, self.standardize, Penalty(factors))
 
     def _model(self) -> LogisticModel:
         check_is_fitted(self, "coef_")

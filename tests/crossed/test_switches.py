@@ -37,7 +37,7 @@ SWITCHES = [
     ("_lasso.working_set.FEW_COLUMNS", 999, LASSO, WIDE, 1e-9),
     ("_lasso.tracer.MAX_WORKING_SETS", 1, MIN, "three classes", 0),
     ("_descent.tracer.FEW_COLUMNS", 999, CLASSIFIER, WIDE, 1e-3),
-    ("_descent.newton.MAX_COEFFICIENTS", 0, CLASSIFIER, "a difference", 1e-2),
+    ("_descent.newton.MAX_PRODUCTS", 0, CLASSIFIER, "a difference", 1e-2),
     ("_selection.intervals.TALL", 999, LASSO, TALL, 0.06),
     ("_selection.intervals.MAX_ROWS", 150, LASSO, TALL, 0.15),
     ("_selection.intervals.MAX_QUANTILES", 100, LASSO, TALL, 0.06),

@@ -15,8 +15,6 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.preprocessing import scale
 
 import skmodelsel as sms
-from skmodelsel._descent.newton import loss_hessian
-from skmodelsel._descent.sweeps import _decay, _log1p
 from tests.samples import classes
 
 
@@ -94,12 +92,6 @@ def test_no_penalty_is_maximum_likelihood():
     model = sms.LassoPathClassifier("aic", penalty_factors=np.zeros(5)).fit(X, y)
     assert_allclose(model.coef_[0], expected.params[1:], atol=1e-6)
     assert_allclose(model.results_["criterion"], expected.aic - 2)
-
-
-def test_series_equal_numpy():
-    x = np.linspace(0, 1, 50)
-    assert_allclose([_decay(39 * each) for each in x], np.exp(-39 * x), rtol=1e-12)
-    assert_allclose([_log1p(each) for each in x], np.log1p(x), rtol=1e-14)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -188,36 +180,23 @@ def test_smooth_curves_that_barely_part_noisy_classes(n_alphas, n_classes, n_fre
     assert worst_violation(X, y, path, weights, factors) < 1e-5
 
 
-@pytest.mark.parametrize("limit", ["MAX_COEFFICIENTS", "ROWS_PER_BLOCK"])
-def test_limits_on_memory_leave_the_path_optimal(monkeypatch, limit):
+def test_the_limit_on_memory_leaves_the_path_optimal(monkeypatch):
     rng = np.random.default_rng(0)
     X = scale(gaussian_filter1d(rng.normal(size=(90, 40)), 1))
     y = rng.integers(3, size=90)
-    monkeypatch.setattr(f"skmodelsel._descent.newton.{limit}", 40)
+    monkeypatch.setattr("skmodelsel._descent.newton.MAX_PRODUCTS", 40)
     path = sms.logistic_lasso_path(X, y, alphas=[0.3, 0.01, 0.001])
     assert worst_violation(X, y, path, np.ones(90), np.ones(40)) < 1e-5
 
 
-def test_the_hessian_in_blocks_equals_that_of_statsmodels(monkeypatch):
-    monkeypatch.setattr("skmodelsel._descent.newton.ROWS_PER_BLOCK", 40)
-    rng = np.random.default_rng(0)
-    X, coefs = rng.normal(size=(90, 4)), rng.normal(size=(2, 4))
-    chances = softmax(np.vstack([np.zeros(90), coefs @ X.T]), axis=0)
-    curvatures = chances * (1 - chances) / 90
-    hessian = loss_hessian(X.T, chances, curvatures, np.full(90, 1 / 90))
-    # statsmodels holds the first class at zero, and orders by class.
-    expected = -sm.MNLogit(np.arange(90) % 3, X).hessian(coefs.ravel()) / 90
-    assert_allclose(hessian[:, 1:, :, 1:].transpose(1, 0, 3, 2).reshape(8, 8), expected)
-
-
-def test_a_path_that_runs_out_of_sweeps_warns_and_goes_on(monkeypatch):
+def test_a_path_that_runs_out_of_trials_warns_and_goes_on(monkeypatch):
     X, y = classes(200, 5)
     expected = sms.logistic_lasso_path(X, y, alphas=20)
-    monkeypatch.setattr("skmodelsel._descent.tracer.MAX_SWEEPS", 3)
+    monkeypatch.setattr("skmodelsel._descent.newton.MAX_TRIALS", 5)
     with pytest.warns(ConvergenceWarning, match="did not converge at alpha"):
         path = sms.logistic_lasso_path(X, y, alphas=20)
     assert path.coefs.shape == expected.coefs.shape
-    assert_allclose(path.coefs[:, :8], expected.coefs[:, :8], atol=0.02)
+    assert_allclose(path.coefs[:, :4], expected.coefs[:, :4], atol=0.05)
 
 
 def test_deviance_is_that_of_the_weighted_predictions():

@@ -13,14 +13,15 @@ from tests.samples import classes
 
 @pytest.mark.parametrize("n_rows", [1, 3, 30])
 @pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
-def test_a_pure_level_gets_half_a_row_of_the_other_class(n_rows, store):
+def test_a_pure_level_gets_a_weak_prior(n_rows, store):
     flag = np.arange(200) < n_rows
     y = flag | (np.arange(200) % 4 == 0)
     model = sms.LassoPathClassifier(penalty_factors=[0])
     with pytest.warns(UserWarning, match=r"column\(s\) \[0\] rule out"):
         model.fit(store(1e3 * flag[:, None]), y)
-    expected = [y[~flag].mean(), n_rows / (n_rows + 0.5)]
-    assert_allclose(model.predict_proba([[0], [1e3]])[:, 1], expected, rtol=1e-6)
+    residuals = y - model.predict_proba(1e3 * flag[:, None])[:, 1]
+    assert residuals.sum() == pytest.approx(0, abs=1e-3)
+    assert residuals[flag].sum() == pytest.approx(1e3 * model.coef_[0, 0] / 2.5**2)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

@@ -1,0 +1,1 @@
+"""What a path can minimise: one file for each loss, with the model that it gives."""

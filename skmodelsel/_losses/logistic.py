@@ -1,0 +1,50 @@
+"""The log-loss, for two classes or more."""
+
+from functools import cached_property
+
+import numpy as np
+
+from skmodelsel._paths.linear import LogisticModel, Model
+from skmodelsel._paths.loss import Loss
+from skmodelsel._types import Array
+
+ABSENT = 1e-14  # the share of a class that these rows lack
+
+
+class LogisticLoss(Loss):
+    """Two classes have one score, the log-odds. More have one each."""
+
+    scorer, scorer_factor = "neg_log_loss", 1.0
+
+    @classmethod
+    def model(
+        cls, features: Array, coef: Array, intercept: Array, classes: Array
+    ) -> Model:
+        order = classes.argsort()
+        if len(coef) > 1:
+            coef, intercept = coef[order], intercept[order] - intercept.mean()
+        return LogisticModel(features, coef, intercept, classes[order])
+
+    def null_scores(self) -> Array:
+        shares = (self._members @ self.weights).clip(ABSENT, 1 - ABSENT)
+        return np.asarray(np.log(shares if len(shares) > 1 else shares / (1 - shares)))
+
+    def by_row(self, scores: Array) -> tuple[Array, Array]:
+        if len(signs := self.target.responses) == 1:
+            odds = np.exp((signs * scores).clip(-700, 700))  # of each row's own class
+            return np.log1p(1 / odds[:, 0]), signs / (1 + odds)
+        scores = scores - scores.max(axis=1, keepdims=True)
+        own = np.einsum("bkn,kn->bn", scores, self._members)
+        chances = np.exp(scores, out=scores)
+        totals = chances.sum(axis=1)
+        chances /= totals[:, None]
+        return np.log(totals) - own, np.subtract(self._members, chances, out=chances)
+
+    def curvatures(self, scores: Array) -> Array:
+        misses = np.abs(self.by_row(scores[None])[1][0])
+        curvatures: Array = self.weights * misses * (1 - misses)
+        return curvatures
+
+    @cached_property
+    def _members(self) -> Array:
+        return 1.0 * (self.target.responses > 0)
