@@ -12,8 +12,9 @@ from skmodelsel._data.training import TrainingSet
 from skmodelsel._signals.recordings import Recordings
 from skmodelsel._types import Array
 
-# Samples in a row that identify a stretch, and how many of them must differ.
-STRETCH, DISTINCT = 8, 6
+# Samples in a row that identify a stretch, and how often its steps must change.
+STRETCH, CHANGES = 12, 6
+ROUNDING = 1e-4  # as a share of the usual step
 PIECES_PER_CLASS = 5
 LEAST_WEIGHT = 1e-12  # as a share of the greatest
 
@@ -52,29 +53,33 @@ def separate_overlaps(
 
 
 def _links(recordings: Recordings) -> csr_array:
-    """Link each signal to those that it starts within, and back."""
+    """Link each signal to those that it starts within, at any offset, and back."""
     lengths, n_signals = recordings.lengths, len(recordings.lengths)
     channel = np.argmax([len(np.unique(each)) for each in recordings.signal(0)])
     series = [recordings.signal(row)[channel] for row in range(n_signals)]
     flat = np.concatenate([*series, np.zeros(STRETCH)], dtype=np.float64)
     starts, ends = lengths.cumsum() - lengths, lengths.cumsum()
-    openings = np.sort(flat[starts[:, None] + np.arange(STRETCH)])
-    is_varied = np.count_nonzero(np.diff(openings), axis=1) >= DISTINCT - 1
+    openings = flat[starts[:, None] + np.arange(STRETCH)]
+    rounding = ROUNDING * np.median(np.abs(np.diff(openings)).mean(axis=1))
+    is_varied = np.sum(np.abs(np.diff(openings, 2)) > rounding, axis=1) >= CHANGES
     [later] = (is_varied & (lengths >= STRETCH)).nonzero()
     if not len(later):
         return csr_array((n_signals, n_signals))
 
     keys = np.zeros(ends[-1])
     for lag in range(STRETCH):
-        keys += flat[lag : lag + len(keys)] / np.sqrt(np.pi + lag)
+        keys += (flat[lag : lag + len(keys)] - flat[: len(keys)]) * np.sin(lag**2)
     later = later[keys[starts[later]].argsort()]
     known = keys[starts[later]]
-    places = known[:-1].searchsorted(keys)
-    [hits] = (known[places] == keys).nonzero()
+    places = (known[:-1] / 2 + known[1:] / 2).searchsorted(keys)
+    [hits] = (np.abs(known[places] - keys) <= rounding).nonzero()
     earlier, later = ends.searchsorted(hits, "right"), later[places[hits]]
-    # Quantised signals can match by chance, but not at the overlap's other end too.
+    # Keys can match by chance, but not samples all along the overlap too.
     last = np.minimum(ends[earlier] - hits, lengths[later]) - 1
-    is_link = (flat[hits + last] == flat[starts[later] + last]) & (earlier != later)
+    along = (last * np.linspace(0, 1, STRETCH)[:, None]).astype(np.int64)
+    offsets = flat[hits + along] - flat[starts[later] + along]
+    is_link = (np.ptp(offsets, axis=0) <= rounding) & (earlier != later)
+    is_link &= last >= STRETCH - 1
     pairs = np.array([earlier[is_link], later[is_link]], dtype=np.int32)
     both_ways = tuple(np.hstack([pairs, pairs[::-1]]))
     return csr_array((np.ones(2 * is_link.sum()), both_ways), (n_signals, n_signals))
