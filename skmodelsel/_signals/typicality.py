@@ -19,6 +19,8 @@ SILENT, SLIGHT = 1e-3, 0.05
 # The share falls to zero this far past the oddest held-out signal, since that is only
 # the oddest of a few.
 TAIL = 1.5
+# A training signal this many times as odd as nearly all is faulty, and no precedent.
+FAULTY = 4
 # For each channel: its level, its loudness, and that of some filters, which between
 # them sketch its spectrum. Each is a width, a shape and a statistic.
 OUTLINE = [
@@ -73,6 +75,7 @@ class Yardstick(NamedTuple):
         )
         usual = np.quantile(distances, 0.9, axis=1, keepdims=True) + SLIGHT
         oddness = np.sort((distances / usual).max(axis=0))
+        oddness = oddness[oddness <= FAULTY * np.quantile(oddness, 0.98)]
         quantiles = oddness[evenly_spaced(len(oddness), MAX_QUANTILES)]
         landmarks = scaled[scattered(len(scaled), MAX_LANDMARKS)].astype(np.float32)
         return cls(units, centre, scale, landmarks, usual, quantiles)
