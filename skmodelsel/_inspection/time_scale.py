@@ -32,6 +32,8 @@ Y_LABELS = {
 }
 LEGEND = {"loc": "upper left", "bbox_to_anchor": (1, 1), "fontsize": "small"}
 
+WILD = 10
+
 
 @dataclass(eq=False, repr=False)
 class TimeScaleDisplay:
@@ -158,6 +160,15 @@ class TimeScaleDisplay:
         elif rate:
             axis, label = np.arange(curves.shape[-1]) / rate, "seconds"
         curves = np.ma.masked_invalid(curves)
+        # One sample of -9999 would flatten the rest of the plot.
+        low, high = np.quantile(
+            curves.filled(0), [0.02, 0.98], axis=0, method="nearest"
+        )
+        curves = np.ma.masked_where(
+            np.abs(curves - curves.clip(low, high))
+            > WILD * (high - low).max(axis=1, keepdims=True),
+            curves,
+        )
         overall = curves.mean(axis=0) if centre else 0.0
         means = {
             name: (curves[rows].mean(axis=0) - overall).filled(np.nan)
