@@ -13,6 +13,7 @@ from skmodelsel._estimator import fitting
 from skmodelsel._signals.calibration import calibrate, warn_if_no_gain
 from skmodelsel._signals.heads import fit_classes
 from skmodelsel._signals.model import SignalModel
+from skmodelsel._signals.reading import as_one_signal
 from skmodelsel._types import Array, Table
 
 
@@ -236,7 +237,7 @@ class SignalClassifier(ClassifierMixin, SignalModel):
             ``name``, ``contribution``, the feature's ``value``, its ``typical``
             (median) value in training, and its ``description``.
         """
-        ranking = np.argsort(-self._scores([signal])[0]).tolist()
+        ranking = np.argsort(-self._scores(as_one_signal(signal))[0]).tolist()
         if label is not None and label not in self.classes_.tolist():
             raise ValueError(f"label must be one of {self.classes_}; got {label!r}.")
         own = ranking[0] if label is None else self.classes_.tolist().index(label)

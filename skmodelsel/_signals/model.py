@@ -20,6 +20,7 @@ from skmodelsel._signals.extrapolation import Line
 from skmodelsel._signals.frames import refuse_long_table
 from skmodelsel._signals.heads import Head
 from skmodelsel._signals.overlaps import merge_copies, separate_overlaps
+from skmodelsel._signals.reading import as_one_signal
 from skmodelsel._signals.recordings import Recordings
 from skmodelsel._signals.selection import Selection, choose_features
 from skmodelsel._signals.squashing import fill_absent, squash
@@ -152,7 +153,10 @@ class SignalModel(SignalEstimator):
 
     def _explain(self, signal: Any, weights: Array) -> Table:
         """Split a weighted sum of one signal's scores among the features."""
-        values, head = self._measure(self._read_new([signal])), Head(*self._head)
+        values, head = (
+            self._measure(self._read_new(as_one_signal(signal))),
+            Head(*self._head),
+        )
         [squashed], [beyond] = self._squash(values)
         contributions = head.contributions(squashed) @ weights + beyond
         baseline = head.scores(np.zeros(values.shape)) @ weights

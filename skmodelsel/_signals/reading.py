@@ -22,6 +22,7 @@ from skmodelsel._wavelets.reading import FLOATS, check_axis_order
 SHAPES = "(n, length) or (n, channels, length), or be a list of signals"
 SAMPLED_SIGNALS = 20  # for faults that all signals share
 SAME_RATE = 1.3  # the greatest ratio of two periods that jitter may explain
+OTHER_UNIT = 20  # past this ratio, times and a rate are not in one unit
 ONE_RATE = (
     "If they have different rates, resample them to one, or join them by their times,"
     " as pandas.concat(channels, axis=1) does."
@@ -51,8 +52,21 @@ def read_recordings(estimator: Any, X: Any, *, reset: bool) -> Recordings:
             _check_columns(estimator, X, reset)
         recordings = from_array(array)
     else:
-        signals, periods = zip(*map(_one_signal, rows, range(len(rows))), strict=True)
+        rate = estimator.sampling_rate
+        read = (_one_signal(row, rate, index) for index, row in enumerate(rows))
+        signals, periods = zip(*read, strict=True)
         period = _one_period(np.array(periods), np.nan if reset else estimator._period)
+        if (
+            reset
+            and rate
+            and np.log(SAME_RATE) < abs(np.log(rate * period)) < np.log(OTHER_UNIT)
+        ):
+            warnings.warn(
+                f"sampling_rate is {rate:g}, but the times show {1 / period:.3g}"
+                " samples a second. Correct it, or all frequencies will be misnamed.",
+                UserWarning,
+                stacklevel=5,
+            )
         recordings = from_list(list(signals))
         columns = _channel_columns(X, None if reset else estimator.channel_columns_)
         if not reset:
@@ -138,6 +152,8 @@ def _channel_columns(X: Any, expected: list[str] | None) -> list[str] | None:
     """Return the names that data frames give to the channels, which must all agree."""
     for frame in [X] if hasattr(X, "columns") else X:
         names = list(getattr(split_times(frame)[0], "columns", []))
+        if _is_row_of_sequences(frame):
+            names = list(frame.index)
         if names and all(isinstance(name, str) for name in names):
             if expected not in (None, names):
                 raise ValueError(
@@ -146,6 +162,12 @@ def _channel_columns(X: Any, expected: list[str] | None) -> list[str] | None:
                 )
             expected = names
     return expected
+
+
+def as_one_signal(signal: Any) -> Any:
+    """Return an X that holds one signal, which may be a frame of sequences already."""
+    is_frame = hasattr(signal, "columns") and len(signal) == 1
+    return signal if is_frame and _separate_signals(signal) is not None else [signal]
 
 
 def _check_channels(estimator: Any, n_channels: int, n_axes: int) -> None:
@@ -181,11 +203,15 @@ def _separate_signals(X: Any) -> Any:
     return rows
 
 
-def _one_signal(signal: Any, index: int) -> tuple[Array, float]:
+def _is_row_of_sequences(signal: Any) -> bool:
+    return hasattr(signal, "iloc") and signal.ndim == 1 and signal.dtype == object
+
+
+def _one_signal(signal: Any, rate: float | None, index: int) -> tuple[Array, float]:
     """Return a signal's samples, and the time between them or else NaN."""
     name = f"Signal {index}"
-    if hasattr(signal, "iloc") and signal.ndim == 1 and signal.dtype == object:
-        signal = list(signal)  # one row of a frame of sequences
+    if _is_row_of_sequences(signal):
+        signal = list(signal)
     signal, times = split_times(signal)
     if isinstance(signal, list | tuple) and any(map(np.ndim, signal[:99])):
         signal, times = _channels(signal, name)
@@ -207,7 +233,9 @@ def _one_signal(signal: Any, index: int) -> tuple[Array, float]:
             f"{name} has shape {values.shape}, but must have shape (length,) or"
             " (channels, length), and not be empty. Drop it, or reshape it."
         )
-    return (values, np.nan) if times is None else place_samples(values, times, name)
+    return (
+        (values, np.nan) if times is None else place_samples(values, times, rate, name)
+    )
 
 
 def _channels(cells: Any, name: str) -> tuple[list[Any], Array | None]:
