@@ -35,6 +35,7 @@ def draw_bands(ax: Any, features: Table, shares: Array, frequencies: Array) -> A
     low, high = np.log2(bands.clip(2**lowest, 2 ** (highest - 1e-6)))
     below = ((edges[:, None] - low) / (high - low).clip(1e-9)).clip(0, 1)
     parts = 100 * shares * np.diff(below, axis=0)
+    parts *= np.isfinite(features["low_frequency"])  # a signal's length has no band
     kinds = np.isin(features["kind"], ["rhythm", "tempo"]) * 1
     kinds[features["other_channel"] >= 0] = 2
     bars, bottom = [], 0.0

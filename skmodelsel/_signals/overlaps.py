@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
 from skmodelsel._data.folds import Fold
 from skmodelsel._data.rows import taken
+from skmodelsel._data.thinning import scattered
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._signals.recordings import Recordings
 from skmodelsel._types import Array
@@ -55,7 +56,8 @@ def separate_overlaps(
 def _links(recordings: Recordings) -> csr_array:
     """Link each signal to those that it starts within, at any offset, and back."""
     lengths, n_signals = recordings.lengths, len(recordings.lengths)
-    channel = np.argmax([len(np.unique(each)) for each in recordings.signal(0)])
+    some = np.hstack([recordings.signal(row) for row in scattered(n_signals, 5)])
+    channel = np.argmax([len(np.unique(each)) for each in some])
     series = [recordings.signal(row)[channel] for row in range(n_signals)]
     flat = np.concatenate([*series, np.zeros(STRETCH)], dtype=np.float64)
     starts, ends = lengths.cumsum() - lengths, lengths.cumsum()

@@ -1,6 +1,7 @@
 """Validating signals in the forms that people hold them in."""
 
 import warnings
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -248,11 +249,14 @@ def _channels(cells: Any, name: str) -> tuple[list[Any], Array | None]:
             f"{name} has the text {texts[0]!r} beside its channels. Drop that column,"
             " or encode it as numbers."
         )
+    clocks = [t for each in sequences if (t := split_times(each)[1]) is not None]
+    if not all(np.array_equal(a, b) for a, b in pairwise(clocks)):
+        raise ValueError(f"{name} has channels with different times. {ONE_RATE}")
     shape = np.shape(sequences[0])
     channels = [
         _filled(cell) if np.ndim(cell) else np.full(shape, cell) for cell in cells
     ]
-    return channels, split_times(sequences[0])[1]
+    return channels, clocks[0] if clocks else None
 
 
 def _filled(data: Any) -> Any:

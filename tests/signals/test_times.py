@@ -96,3 +96,9 @@ def test_one_wild_sample_does_not_flatten_the_plot():
     ax = Figure().subplots()
     display = sms.TimeScaleDisplay.from_estimator(model, X, y, view="time", ax=ax)
     assert np.abs(display.means["0"]).max() < 1
+
+
+def test_channels_with_their_own_times_are_refused():
+    a, b = (frame(SAMPLES[0, :50], np.delete(TIMES[:51], i), "a")["a"] for i in (2, 9))
+    with pytest.raises(ValueError, match=r"different times.*concat"):
+        sms.SignalFeatures().fit([[a, b]])
