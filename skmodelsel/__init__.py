@@ -16,6 +16,7 @@ from skmodelsel._selection.forward import ForwardSelector
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._selection.stability import StabilitySelector
+from skmodelsel._selection.survival import LassoPathSurvival
 from skmodelsel._signals.classifier import SignalClassifier
 from skmodelsel._signals.features import SignalFeatures
 from skmodelsel._signals.regressor import SignalRegressor
@@ -35,6 +36,7 @@ __all__ = [
     "LassoPathDisplay",
     "LassoPathRegressor",
     "LassoPathSelector",
+    "LassoPathSurvival",
     "LogisticLassoPath",
     "PolynomialAICRegressor",
     "PolynomialFitDisplay",

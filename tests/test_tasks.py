@@ -20,6 +20,7 @@ from skmodelsel import (
     HaarWaveletTransformer,
     LassoPathRegressor,
     LassoPathSelector,
+    LassoPathSurvival,
     SignalClassifier,
     compare_criteria,
 )
@@ -107,6 +108,12 @@ def answers(n_jobs):
         [
             LassoPathSelector("min", n_jobs=n_jobs).fit(X, y).results_["risk"],
             compare_criteria(X, y, n_jobs=n_jobs)["score"],
+            LassoPathSurvival(n_jobs=n_jobs)
+            .fit(X, np.c_[y > 0, X[:, 0] ** 2])
+            .results_["risk"],
+            LassoPathRegressor(loss="poisson", l1_ratio=0.5, n_jobs=n_jobs)
+            .fit(X, y)
+            .coef_,
             ForwardSelector(n_jobs=n_jobs).fit(X, y).results_["risk"],
             SignalClassifier(n_jobs=n_jobs).fit(X + y[:, None], y).predict_proba(X)[0],
             search.fit(X, y).cv_results_["mean_test_score"],

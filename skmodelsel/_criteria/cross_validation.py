@@ -76,7 +76,7 @@ def _by_scorer(
     count = 1 + int(np.log(len(knots)) / np.log(KNOT_SPACING))
     knots = knots[np.unique(np.geomspace(1, len(knots), count).round().astype(int)) - 1]
     scoring = scoring_for(study.data, settings.scoring)
-    risk, by_fold = OwnRisk(study.data, scoring, study.builder.loss.is_squared), []
+    risk, by_fold = OwnRisk(study.data, scoring, study.builder.loss), []
     for batch in batches:
         tasks = [
             risk.tasks(fold, own, knots, own.supports(knots)) for fold, own in batch

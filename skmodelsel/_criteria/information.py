@@ -11,7 +11,6 @@ from skmodelsel._criteria.noise import design_effect, estimate_variance
 from skmodelsel._criteria.scout import scout
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
-from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
@@ -19,6 +18,9 @@ from skmodelsel._types import Array
 EXACT_FIT = 1e-11
 # Shorter paths cost little, and are traced to their end.
 FIRST_ROUND = 200
+# Nearer to a perfect fit, coefficients run off to infinity, and a likelihood gains far
+# more from each than any criterion charges.
+MOST_DOF_PER_EVENT = 0.5
 
 Formula = Callable[[Array, Array, float, int], Array]
 """A value from the deviance, its degrees of freedom, the rows and the coefficients."""
@@ -38,24 +40,22 @@ ebic: Formula = formulas.ebic
 
 
 def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
-    """Rate each knot by its likelihood: for least squares, at one noise variance."""
-    data = study.data
-    n_responses, n_rows = data.n_responses, data.n_observations
-    effect, variance = study.once(design_effect), None
-    if study.builder.loss.is_squared:
-        given = settings.noise_variance
-        variance = given or study.once(estimate_variance)
-        variance = max(float(variance), _least_variance(data))
+    """Rate each knot by its likelihood, at one noise variance if that needs one."""
+    data, loss = study.data, study.builder.loss
+    n_values = data.n_responses * data.n_observations
+    effect, variance = study.once(design_effect), _variance(study, settings)
+    n_independent = loss.n_informative(data) / effect
 
-    def rate(path: Path, loss: Array, dof: Array) -> Array:
-        if variance:
-            loss = formulas.gaussian_deviance(loss, n_rows * n_responses, variance)
-        return formula(loss / effect, dof, n_rows / effect, n_responses * path.n_usable)
+    def rate(path: Path, deviance: Array, dof: Array) -> Array:
+        deviance = loss.likelihood(deviance, n_values, variance) / effect
+        return formula(deviance, dof, n_independent, data.n_responses * path.n_usable)
 
     def could_win(sizes: Array) -> Array:  # even with a perfect fit
-        sizes = np.minimum(sizes, path.n_usable)
+        sizes, last = np.minimum(sizes, path.n_usable), path.knots[-1:]
+        # Under a ridge, a feature takes less than a degree of freedom.
+        share = np.minimum((1 + path.dof(last)) / (1 + path.n_features(last)), 1)
         best = float(values.min(initial=np.inf))
-        return rate(path, np.zeros(len(sizes)), sizes) < best
+        return rate(path, np.zeros(len(sizes)), share * sizes) < best
 
     may_stop = settings.early_stopping
     for extent in settings.bounds.rounds(
@@ -70,7 +70,7 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
 
 def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     """Rate each knot by AICc: for least squares, at its own noise variance."""
-    data, has_variance = study.data, study.builder.loss.is_squared
+    data, loss = study.data, study.builder.loss
     n_responses = data.n_responses
     n_values = n_responses * data.n_observations
     effect = study.once(design_effect)
@@ -81,19 +81,29 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     if settings.early_stopping:
         extent, _ = scout(study, settings.bounds)
     path, knots = _candidates(study, settings, extent)
-    deviance = loss = path.deviance(knots)
-    n_parameters = path.dof(knots) + n_responses
-    if has_variance:  # which is a parameter too
-        floored = np.maximum(loss, n_values * _least_variance(data))
-        deviance = formulas.gaussian_deviance(floored, n_values)
+    deviance, n_parameters = path.deviance(knots), path.dof(knots) + n_responses
+    if loss.is_squared:
+        variance = np.maximum(deviance / n_values, _least_variance(study))
+        likelihood = formulas.gaussian_deviance(variance * n_values, n_values)
+    else:
+        likelihood = loss.likelihood(deviance, n_values, _variance(study, settings))
+    n_independent = n_responses * loss.n_informative(data) / effect
+    # The variance is a parameter too.
     values = formulas.aicc(
-        deviance / effect, n_parameters + has_variance, n_values / effect
+        likelihood / effect, n_parameters + loss.has_dispersion, n_independent
     )
     choice = _choice(study, settings, path, knots, values)
-    if has_variance:
-        dof = max(n_values - effect * n_parameters[choice.best], 1)
-        choice = replace(choice, noise_variance=float(loss[choice.best] / dof))
-    return choice
+    if not loss.is_squared:
+        return replace(choice, noise_variance=_variance(study, settings))
+    dof = max(n_values - effect * n_parameters[choice.best], 1)
+    return replace(choice, noise_variance=float(deviance[choice.best] / dof))
+
+
+def _variance(study: Study, settings: Settings) -> float | None:
+    if not study.builder.loss.has_dispersion:
+        return None
+    variance = settings.noise_variance or study.once(estimate_variance)
+    return max(float(variance), _least_variance(study))
 
 
 def _candidates(study: Study, settings: Settings, extent: Extent) -> tuple[Path, Array]:
@@ -106,11 +116,21 @@ def _choice(
     study: Study, settings: Settings, path: Path, knots: Array, values: Array
 ) -> Choice:
     settings.bounds.require(path, knots)
+    loss = study.builder.loss
+    if not loss.has_dispersion:
+        most = (
+            MOST_DOF_PER_EVENT * loss.n_informative(study.data) * study.data.n_responses
+        )
+        values = np.where(path.dof(knots) > most, np.inf, values)
     best = formulas.best_index(values, path.n_features(knots))
     name = "rss" if study.builder.loss.is_squared else "deviance"
     scores = {"criterion": values, name: path.deviance(knots)}
     return make_choice(path, knots, scores, best)
 
 
-def _least_variance(data: TrainingSet) -> float:
-    return EXACT_FIT**2 * data.variance / data.n_responses
+def _least_variance(study: Study) -> float:
+    return (
+        EXACT_FIT**2
+        * study.builder.loss.null_deviance(study.data)
+        / study.data.n_responses
+    )

@@ -29,7 +29,7 @@ def choose(study: Study, settings: Settings) -> Choice:
         [study.data.weights_of(fold.test).sum() for fold in folds],
     )
     may_stop = settings.early_stopping and risk.is_nonnegative
-    is_cheap = isinstance(risk, OwnRisk) and risk.is_squared_error
+    is_cheap = isinstance(risk, OwnRisk) and risk.is_deviance
     first = FIRST_CHEAP_ROUND if is_cheap else FIRST_ROUND
     for extent in bounds.rounds(study, table.could_win if may_stop else None, first):
         # The first model with every column is the last that MIN needs.

@@ -33,6 +33,8 @@ MAX_SPARSE_GRAM = 3000
 def estimate_variance(study: Study) -> float:
     """Return the variance by least squares if possible, else by cross-validation."""
     data, (n_rows, n_columns) = study.data, study.data.X.shape
+    if not study.builder.loss.is_squared:
+        return _pearson_variance(study)
     is_too_large = issparse(data.X) and min(n_rows, n_columns) > MAX_SPARSE_GRAM
     if not is_too_large:
         # In wide data, some of the columns are usually enough to leave no residual.
@@ -122,6 +124,19 @@ def _cross_validated_variance(study: Study) -> float:
     likelihoods = (dof > 0) * ratios ** (n_rows / effect / 2)
     pooled = likelihoods @ path.deviance(knots) / (likelihoods @ dof)
     return float(max(pooled, LEAST_SHARE_OF_ERROR * least / n_responses))
+
+
+def _pearson_variance(study: Study) -> float:
+    """Return how many times its mean a count's variance is, about the best model."""
+    data, (path, knots, errors) = study.data, study.once(_errors_at_knots)
+    best = knots[[errors.argmin()]]
+    loss, scores = study.builder.loss.of(data), path.model(best[0]).outputs(data.X).T
+    residuals = loss.evaluate(scores[None])[1][0]
+    pearson = np.sum(residuals * (residuals / loss.curvatures(scores)))
+    n, n_used = data.n_observations, study.once(design_effect) * (path.dof(best)[0] + 1)
+    return float(
+        max(pearson * n / max(n - n_used, 1), LEAST_SHARE_OF_ERROR * errors.min())
+    )
 
 
 def _errors_at_knots(study: Study) -> tuple[Path, Array, Array]:

@@ -13,16 +13,17 @@ from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.wild import both_ways
 from skmodelsel._paths.interface import Path
 from skmodelsel._paths.linear import as_predictor
+from skmodelsel._paths.loss import Loss
 from skmodelsel._types import Array
 
 
 @dataclass(frozen=True)
 class OwnRisk:
-    """By default, the share misclassified, or the squared error over y's variance."""
+    """By default, the share misclassified, or the deviance over that of a constant."""
 
     data: TrainingSet
     scoring: Scoring
-    is_least_squares: bool
+    loss: type[Loss]
     least_size = 0
 
     @property
@@ -31,9 +32,9 @@ class OwnRisk:
         return self.scoring.scorer is None or self.scoring.is_bounded(None)
 
     @property
-    def is_squared_error(self) -> bool:
+    def is_deviance(self) -> bool:
         """Whether the risk is the one that the path itself minimises."""
-        return self.scoring.scorer is None and self.is_least_squares
+        return self.scoring.scorer is None and self.loss.has_dispersion
 
     def tasks(
         self, fold: Fold, path: Path, positions: Array, supports: tuple[Array, Array]
@@ -43,9 +44,10 @@ class OwnRisk:
 
     def _risk(self, fold: Fold, path: Path, positions: Array, features: Array) -> Array:
         data, rows = self.data, fold.test
-        if self.is_squared_error:
+        if self.is_deviance:
             errors = path.held_out_error(data, rows).at(positions)
-            return errors / float(data.weights_of(rows).sum() * data.variance)
+            constant = self.loss.null_deviance(data)
+            return errors / float(data.weights_of(rows).sum() * constant)
         columns = dense_part(data.X, None, features)
         _, *clipped = both_ways(columns[rows], columns[fold.train])
         X = data.X[rows]

@@ -60,8 +60,8 @@ def risk_for(study: Study, settings: Settings) -> Risk:
     scoring = scoring_for(data, settings.scoring, by_rank=is_dominated)
     balance = scoring.balance
 
-    if estimator is None and settings.predicts:
-        return OwnRisk(data, scoring, study.builder.loss.is_squared)
+    if estimator is None and (settings.predicts or data.target.kind == "survival"):
+        return OwnRisk(data, scoring, study.builder.loss)
     counts_errors = codes is not None and name in ("accuracy", "balanced_accuracy")
     if estimator is None and (settings.scoring is None or counts_errors):
         return NeighborRisk(data, int(settings.n_neighbors), balance, is_dominated)

@@ -5,10 +5,13 @@ difference of two similar columns matters. So the path of all rows goes ahead, a
 where a good model could still lie.
 """
 
+from typing import cast
+
 import numpy as np
 
 from skmodelsel._criteria.bounds import SizeBounds
 from skmodelsel._criteria.study import Study
+from skmodelsel._descent.path import GridPath
 from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
@@ -51,11 +54,15 @@ def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
 
 def _is_promising(study: Study, path: Path, knots: Array) -> Array:
     """Mark the knots whose generalised cross-validation error is near the least."""
-    n_rows = study.data.X.shape[0]
-    dof = np.minimum(
-        path.dof(knots) / study.data.n_responses, MOST_DOF_PER_ROW * n_rows
-    )
-    estimates = path.deviance(knots) / (n_rows - dof) ** 2
+    data, loss, n_rows = study.data, study.builder.loss, study.data.X.shape[0]
+    dof = np.minimum(path.dof(knots) / data.n_responses, MOST_DOF_PER_ROW * n_rows)
+    if loss.is_squared:  # which needs no scores
+        estimates = path.deviance(knots) / (n_rows - dof) ** 2
+    else:
+        scores = cast(GridPath, path).scores(data, knots)
+        left_out = map(loss.of(data).left_out, scores, dof * data.n_responses)
+        estimates = 2 * np.fromiter(left_out, np.float64)
     least = estimates.min(initial=np.inf)
-    is_promising: Array = estimates <= least * (1 + SLACK / np.sqrt(n_rows - dof))
+    noise = least if loss.has_dispersion else 1.0
+    is_promising: Array = estimates <= least + noise * SLACK / np.sqrt(n_rows - dof)
     return is_promising

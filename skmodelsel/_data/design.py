@@ -177,6 +177,12 @@ def with_columns(X: Any, indices: Array, columns: Array) -> Any:
     return joined[:, np.append(others, indices).argsort()]
 
 
+def row_products(X: Any) -> Array:
+    """Return the products of a matrix's rows with each other, as a dense one."""
+    products = X @ X.T
+    return np.asarray(products.toarray() if issparse(products) else products)
+
+
 def dense_part(X: Any, rows: Array | None, columns: Array | slice) -> Array:
     """Return some columns, on some rows or all, as a float64 array."""
     if issparse(X):

@@ -42,7 +42,8 @@ def make_folds(
         else:
             splits = _split_clusters(int(n_folds), target, clusters, random_state)
     else:
-        splits = check_cv(cv).split(X, target.labels, groups)
+        y = target.strata if target.kind == "survival" else target.labels
+        splits = check_cv(cv).split(X, y, groups)
     # Leave-one-out holds rows squared indices, so they are kept small.
     rows, folds = np.arange(n_rows, dtype=np.min_scalar_type(n_rows)), []
     for train, test in splits:
@@ -60,7 +61,7 @@ def make_folds(
 
 
 def _split_rows(n_folds: int, target: Target, random_state: Any) -> Any:
-    n_folds, strata = min(n_folds, len(target.labels)), target.codes
+    n_folds, strata = min(n_folds, len(target.labels)), target.strata
     if strata is not None:
         counts = np.bincount(strata)
         # A class of one cannot be spread over folds, so it goes with the largest.
@@ -82,7 +83,7 @@ def _split_clusters(
     if n_clusters < 2:
         raise ValueError("groups holds one group, and folds need at least two.")
     order = check_random_state(random_state).permutation(n_clusters)
-    if (codes := target.codes) is not None:
+    if (codes := target.strata) is not None:
         rarity = np.bincount(codes).argsort(kind="stable").argsort()
         rarest = np.full(n_clusters, len(rarity))
         np.minimum.at(rarest, clusters, rarity[codes])

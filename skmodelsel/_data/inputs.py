@@ -98,7 +98,7 @@ def without_survival(y: Any) -> Any:
     ):
         raise ValueError(
             "y looks like survival data, with an event and a time in each row, which"
-            " this estimator cannot model. It takes one value for each row."
+            " this estimator cannot model. Use LassoPathSurvival."
         )
     return y
 

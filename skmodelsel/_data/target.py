@@ -27,8 +27,15 @@ class Target:
 
     @property
     def kind(self) -> str:
-        """Either "classes" or "continuous"."""
+        """One of "classes", "continuous" and "survival"."""
+        if self.labels.dtype.names:
+            return "survival"
         return "continuous" if self.codes is None else "classes"
+
+    @property
+    def strata(self) -> Array | None:
+        """What each fold should have its share of."""
+        return 1 * self.labels["event"] if self.kind == "survival" else self.codes
 
     @property
     def classes(self) -> Array:
@@ -128,6 +135,17 @@ def read_classes(y: Any) -> Target:
 def read_values(y: Any) -> Target:
     """Read a regressor's y."""
     return read_target(y, "continuous")
+
+
+def read_counts(y: Any) -> Target:
+    """Read a Poisson regressor's y."""
+    target = read_values(y)
+    if (least := target.responses.min()) < 0:
+        raise ValueError(
+            f"y holds negative values, such as {least:g}, but loss='poisson' needs"
+            " counts or rates. Drop any rows where such a value stands for a gap."
+        )
+    return target
 
 
 def _plain_labels(y: Any, is_categorical: bool) -> Array:

@@ -112,7 +112,7 @@ def logistic_lasso_path(
     tracer.warn_if_separated(getattr(X, "columns", None))
     if isinstance(alphas, Integral):
         check_scalar(alphas, "alphas", Integral, min_val=1)
-        ratios = np.geomspace(1, least_alpha_ratio(matrix.shape), int(alphas))
+        ratios = np.geomspace(1, least_alpha_ratio(*matrix.shape), int(alphas))
         grid = tracer.first_alpha * ratios
     else:
         grid = np.sort(np.ravel(alphas).astype(np.float64))[::-1]

@@ -8,7 +8,7 @@ share, and that is renewed only when it stops fitting.
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 
 from skmodelsel._data.design import as_design
 from skmodelsel._descent.quadratic import Sparse, minimise
@@ -102,7 +102,7 @@ class Newton:
     def _expand(self, coefs: Array) -> None:
         """Make the quadratic that of the loss at some coefficients."""
         X, old = self.vectors, self._curvatures
-        new = self.loss.curvatures(self.scores(coefs))
+        new = self.loss.curvatures(scores := self.scores(coefs))
         new = new + LEAST_CURVATURE * max(new.sum(), 1e-100) * self.loss.weights
         if old is not None and np.abs(new - old).sum() < SAME_CURVATURE * new.sum():
             return
@@ -113,12 +113,7 @@ class Newton:
             sparse = X.indptr.astype(np.uint64), X.indices.astype(np.uint32), X.data
             matrices, diagonal = new[:, None], new @ X.power(2).T
         else:
-            matrices = np.array([_products(X * np.sqrt(own)) for own in new])
+            matrices = self.loss.hessians(X, scores, new)
             diagonal = matrices.diagonal(axis1=1, axis2=2)
         diagonal = np.ascontiguousarray(diagonal) + 1e-300
         self._curvatures, self._quadratic = new, (matrices, sparse, diagonal)
-
-
-def _products(vectors: Any) -> Any:
-    products = vectors @ vectors.T
-    return products.toarray() if issparse(products) else products

@@ -36,6 +36,7 @@ class GridPath:
     is_used: Array  # by knot and feature
     scaling: Scaling
     l1_norms: Array
+    dofs: Array
     deviances: Array
     classes: Array  # the label behind each score, or the two in order
     n_usable: int
@@ -61,8 +62,8 @@ class GridPath:
         return counts
 
     def dof(self, positions: Array) -> Array:
-        """Count the free coefficients; those of one feature add up to zero."""
-        return self.n_features(positions) * max(self.values.shape[1] - 1, 1)
+        """Count the free coefficients, or under a ridge, what it leaves of them."""
+        return self.dofs.take(self._rows(positions))
 
     def deviance(self, positions: Array) -> Array:
         """Return twice the summed loss."""
@@ -106,6 +107,15 @@ class GridPath:
         losses *= self.loss.scorer_factor
         return ErrorCurve(self.knots, losses, np.zeros(len(losses) - 1))
 
+    def scores(self, data: TrainingSet, positions: Array) -> Array:
+        """Return the scores of all rows."""
+        values = self.values[self._rows(positions)] / self.scaling.scale[self.features]
+        flat = values.reshape(-1, len(self.features)) @ data.X[:, self.features].T
+        shifts = self.intercepts[self._rows(positions)]
+        shifts -= values @ self.scaling.mean[self.features]
+        scores: Array = flat.reshape(*shifts.shape, -1) + shifts[..., None]
+        return scores
+
     def _rows(self, positions: Array) -> Array:
         rows: Array = (self.knots.searchsorted(positions, "right") - 1).clip(0)
         return rows
@@ -117,6 +127,9 @@ class Progress(NamedTuple):
     tracer: Tracer
     scaling: Scaling
     alphas: Array
+    # At the ends of batches: minus alpha, and the features that a ridge takes for each
+    # that it leaves, over alpha. That changes slowly, and costs much to compute.
+    shrinkage: list[tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,25 +154,40 @@ class DescentBuilder:
         runner: Runner,
     ) -> tuple[GridPath, Progress | None]:
         """Return the path of some rows, or all, and the progress to resume it from."""
-        tracer, scaling, alphas = progress = progress or self.start(data, rows)
+        progress = progress or self.start(data, rows)
+        tracer, scaling, alphas, shrinkage = progress
         count = 1 + int(np.sum(-alphas < extent.position))
         while not tracer.alphas or (
             len(tracer.alphas) < min(count, len(alphas))
-            and tracer.n_features <= extent.size
+            # The model with every column is the one at the path's end.
+            and not extent.size < tracer.n_features < data.X.shape[1]
         ):
             tracer.advance(alphas[len(tracer.alphas) :])
+            if (
+                rows is None
+                and self.penalty.l1_ratio < 1
+                and (dof := tracer.ridge_dof())
+            ):
+                odds = (tracer.n_features - len(tracer.free)) / dof - 1
+                shrinkage.append((-tracer.alphas[-1], odds / tracer.alphas[-1]))
         features, values, intercepts = tracer.coefficients()
         lengths, factors = np.sqrt(np.square(values).sum(axis=1)), self.penalty.factors
+        knots, is_free = -alphas[: len(values)], factors[features] == 0
+        dofs = np.count_nonzero(lengths[:, ~is_free], axis=1)
+        if shrinkage:
+            dofs = dofs / (1 - knots * np.interp(knots, *np.transpose(shrinkage)))
         path = GridPath(
             loss=self.loss,
             rows=np.arange(data.X.shape[0]) if rows is None else rows,
-            knots=-alphas[: len(values)],
+            knots=knots,
             features=features,
             values=values,
             intercepts=intercepts,
-            is_used=(lengths > 0) | (factors[features] == 0),
+            is_used=(lengths > 0) | is_free,
             scaling=scaling,
             l1_norms=lengths @ factors[features],
+            # With more than two classes, a feature's coefficients add up to zero.
+            dofs=(dofs + is_free.sum()) * max(values.shape[1] - 1, 1),
             deviances=2 * data.weights_of(rows).sum() * np.array(tracer.losses),
             classes=data.target.classes,
             n_usable=int(np.sum(scaling.varies & np.isfinite(factors))),
@@ -178,6 +206,8 @@ class DescentBuilder:
         alphas, unit = np.zeros(1), self.loss.of(data).unit()
         if tracer.first_alpha:
             top = np.ceil(ALPHAS_PER_DECADE * np.log10(tracer.first_alpha / unit))
-            count = 1 - ALPHAS_PER_DECADE * np.log10(least_alpha_ratio(data.X.shape))
+            n_rows = min(self.loss.n_informative(data), data.X.shape[0])
+            last = tracer.last_alpha(least_alpha_ratio(n_rows, data.X.shape[1]))
+            count = 1 + ALPHAS_PER_DECADE * np.log10(tracer.first_alpha / last)
             alphas = unit * 10 ** ((top - np.arange(round(count))) / ALPHAS_PER_DECADE)
-        return Progress(tracer, scaling, alphas)
+        return Progress(tracer, scaling, alphas, [])

@@ -1,13 +1,17 @@
 """Solving a batch of alphas on likely columns, and checking it against all at once."""
 
 import warnings
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_scalar
 
 from skmodelsel._data.design import as_design
+from skmodelsel._descent.freedom import ridge_dof
 from skmodelsel._descent.newton import Newton, Solutions
 from skmodelsel._descent.unpenalised import fit_unpenalised
 from skmodelsel._paths.loss import Loss
@@ -19,19 +23,29 @@ ALPHAS_PER_BATCH = 8
 FEW_COLUMNS = 150
 N_CANDIDATES = 30
 MARGIN = 0.85
+STIFFEST_RIDGE = 10.0
 
 
-class Penalty(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Penalty:
     """For each column, ``factor * (l1_ratio * |b| + (1 - l1_ratio) * b**2 / 2)``."""
 
     factors: Array
     l1_ratio: float = 1.0
     is_positive: bool = False
 
+    def __post_init__(self) -> None:
+        check_scalar(self.is_positive, "positive", (bool, np.bool_))
+        if not (isinstance(self.l1_ratio, Real) and 0 < self.l1_ratio <= 1):
+            raise ValueError(
+                f"l1_ratio must be above 0 and at most 1; got {self.l1_ratio!r}. A pure"
+                " ridge, at 0, would select nothing."
+            )
 
-def least_alpha_ratio(shape: tuple[int, ...]) -> float:
+
+def least_alpha_ratio(n_rows: float, n_columns: int) -> float:
     """Return how far below its first alpha a path ends by default, as in glmnet."""
-    return 1e-2 if shape[0] < shape[1] else 1e-4
+    return 1e-2 if n_rows < n_columns else 1e-4
 
 
 class Tracer:
@@ -54,9 +68,12 @@ class Tracer:
         coefs, self._ridges = fit_unpenalised(self._newton)
         self._coefs = np.array([coefs, coefs])  # the last, after one from further back
         self._urgencies = self._gradients(self._coefs) * self._stretch
-        top, self._unit = self._urgencies[-1].argmax(), loss.unit()
+        top, self._unit = self._urgencies[-1].argmax(), loss.unit() or 1.0
         size = self._design.vectors(np.array([top])).std() * self._stretch[top]
         first = float(self._urgencies[-1, top])
+        curvature = loss.curvatures(self._newton.scores(coefs)).sum(axis=1).max()
+        self._stiffness = float(curvature * size**2 * factors[top].clip(max=1e9))
+        self._stiffness *= penalty.l1_ratio**2
         self.first_alpha = first if first > 1e3 * FINEST * size * self._unit else 0.0
 
     @property
@@ -103,6 +120,22 @@ class Tracer:
             values[rows, :, features.searchsorted(used)] = coefs[..., places]
         intercepts = np.concatenate([coefs[..., 0] for _, coefs in self._batches])
         return features, values, intercepts
+
+    def last_alpha(self, ratio: float) -> float:
+        """Return where both parts of the penalty are that share of what they oppose.
+
+        Only the L1 part has the units of y, so for a large y the ridge lasts longer.
+        """
+        ridge = 1 - self._penalty.l1_ratio
+        if ridge * self.first_alpha <= STIFFEST_RIDGE * self._stiffness:
+            return ratio * self.first_alpha
+        return ratio * STIFFEST_RIDGE * self._stiffness / ridge
+
+    def ridge_dof(self) -> float:
+        """Return the degrees of freedom of the latest model's penalised features."""
+        factors = np.append(0.0, self._penalty.factors[self._columns])
+        ridges = self.alphas[-1] * (1 - self._penalty.l1_ratio) * factors
+        return ridge_dof(self._newton, self._coefs[-1], ridges)
 
     def warn_if_separated(self, names: Any) -> None:
         """Name the unpenalised columns whose coefficients would be infinite."""
@@ -152,11 +185,11 @@ class Tracer:
             vectors = np.empty((1 + len(columns), ones.size))
             vectors[0], vectors[1:] = 1.0, self._design.vectors(columns)
         self._columns = columns
-        self._newton = Newton(self.loss, vectors, self._penalty.is_positive)
+        self._newton = Newton(self.loss, vectors, bool(self._penalty.is_positive))
 
     def _solve(self, alphas: Array, start: Array, guess: Array) -> Solutions:
-        factors, l1_ratio, _ = self._penalty
-        factors = np.append(0.0, factors[self._columns])
+        l1_ratio = float(self._penalty.l1_ratio)
+        factors = np.append(0.0, self._penalty.factors[self._columns])
         # A gradient is in its column's units, which bound its tolerance.
         sizes = self._newton.sizes * self._unit
         tolerance = TOLERANCE * self.first_alpha * l1_ratio
@@ -167,6 +200,7 @@ class Tracer:
         terms[:, 2] = 1 / (
             np.clip(tolerance, FINEST * sizes, TOLERANCE * sizes) + 1e-300
         )
+        terms[:, 2, 0] *= 10  # an uncentred column's gradient includes the intercept's
         return self._newton.solve(terms, start, guess)
 
     def _gradients(self, coefs: Array) -> Array:

@@ -14,6 +14,7 @@ from skmodelsel._types import Array
 # Two tolerances, in rows. From one to the other a fit that exists hardly moves, but a
 # vanishing probability falls a thousandfold.
 ROUGH, FINE, RUNAWAY = 1e-3, 1e-6, 1.0
+CERTAIN = 1e-12
 PRIOR = 2.5  # the deviation of a column's effect over its range (Gelman et al., 2008)
 
 
@@ -22,11 +23,11 @@ def fit_unpenalised(newton: Newton) -> tuple[Array, Array]:
     loss, vectors = newton.loss, newton.vectors
     null, (n_columns, n_rows) = loss.null_scores(), vectors.shape
     start = np.outer(null, np.arange(n_columns) == 0)[None]
-    ridges = np.zeros(n_columns)
+    ridges, unit = np.zeros(n_columns), loss.unit() or 1.0
     if n_columns == 1:
         return start[0], ridges
     ranges = np.ptp(vectors.toarray() if issparse(vectors) else vectors, axis=1)
-    units = n_rows / (loss.unit() * newton.sizes + 1e-290)
+    units = n_rows / (unit * newton.sizes + 1e-290)
 
     def solve(start: Array, tolerance: float) -> Array:
         terms = np.array([[0 * ridges, ridges, units / tolerance]])
@@ -37,11 +38,10 @@ def fit_unpenalised(newton: Newton) -> tuple[Array, Array]:
         fine = solve(rough, FINE)
         [move] = fine - rough
         drifts = np.abs(move).max(axis=0) * ranges * (ridges == 0)
-        if (
-            loss.is_squared
-            or np.ptp(newton.scores(move), axis=1).max() < RUNAWAY
-            or not drifts.any()
-        ):
+        # A row that is merely far out moves a lot, but it was certain already.
+        curvatures = n_rows * loss.curvatures(newton.scores(rough[0])) / unit
+        moves = np.abs(newton.scores(move)) * (curvatures > CERTAIN)
+        if loss.is_squared or moves.max() < RUNAWAY or not drifts.any():
             return fine[0], ridges
         is_blamed = drifts > drifts.max() / 10
-        ridges[is_blamed] = loss.unit() * (ranges[is_blamed] / PRIOR) ** 2 / n_rows
+        ridges[is_blamed] = unit * (ranges[is_blamed] / PRIOR) ** 2 / n_rows

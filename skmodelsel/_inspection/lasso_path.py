@@ -21,8 +21,10 @@ from skmodelsel._paths.interface import Extent
 from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
+from skmodelsel._selection.survival import LassoPathSurvival
 from skmodelsel._types import Array
 
+LASSOS = LassoPathSelector, LassoPathRegressor, LassoPathClassifier, LassoPathSurvival
 COLORS = ["C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8", "C9"]  # C7 is grey
 CHOICE_STYLES = ["-", "--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]
 
@@ -84,7 +86,7 @@ class LassoPathDisplay:
         Parameters
         ----------
         estimator : estimator or list of estimators
-            Lasso selectors, regressors or classifiers, alone or in pipelines, that
+            Lasso selectors or models, alone or in pipelines, that
             differ only in how they choose.
         X : array-like
             The data that they were fitted on; estimators do not store their paths.
@@ -101,10 +103,7 @@ class LassoPathDisplay:
             The drawn display.
         """
         estimators = estimator if isinstance(estimator, list | tuple) else [estimator]
-        found = [
-            split_at(each, LassoPathSelector, LassoPathRegressor, LassoPathClassifier)
-            for each in estimators
-        ]
+        found = [split_at(each, *LASSOS) for each in estimators]
         before, first, _ = found[0]
         twin = clone(first).set_params(cv=None)
         if hasattr(first, "target_type_"):

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_array, check_consistent_length
 
+from skmodelsel._data.survival import is_survival, read_outcomes
 from skmodelsel._data.target import read_target
 from skmodelsel._inspection.bands import channel_shares, draw_bands
 from skmodelsel._inspection.canvas import axes_or_new, literal
@@ -328,6 +329,7 @@ def _groups(estimator: Any, y: Any) -> dict[str, Array]:
         or getattr(step, "target_type_", "") == "classes"
         for step in flatten(estimator)
     )
+    y = read_outcomes(y)["time"] if is_survival(y) else y
     target = read_target(y, "classes" if has_classes else "continuous")
     if target.kind == "classes":
         return {

@@ -19,6 +19,12 @@ class SquaredLoss(Loss):
     ) -> Model:
         return LinearModel(features, coef, intercept)
 
+    @classmethod
+    def likelihood(cls, deviance: Array, n: float, variance: float | None) -> Array:
+        assert variance
+        constant: float = n * np.log(2 * np.pi * variance)
+        return constant + deviance / variance
+
     def unit(self) -> float:
         deviations = self.target.responses[0] - self.null_scores()
         return float(np.sqrt(deviations**2 @ self.weights))
@@ -29,7 +35,7 @@ class SquaredLoss(Loss):
 
     def by_row(self, scores: Array) -> tuple[Array, Array]:
         residuals = self.target.responses - scores
-        return np.square(residuals[:, 0]) / 2, residuals
+        return np.square(residuals).sum(axis=1) / 2, residuals
 
     def curvatures(self, scores: Array) -> Array:
-        return self.weights.reshape(1, -1)
+        return np.broadcast_to(self.weights, scores.shape)

@@ -39,11 +39,15 @@ class LinearModel(RegressorMixin, _Model):
 
     def predict(self, X: Any) -> Array:
         """Return the first response."""
-        return self.outputs(X)[:, 0]
+        return self.means(X)[:, 0]
+
+    def means(self, X: Any, rows: Array | None = None) -> Array:
+        """Return the expected responses, with a column for each."""
+        return self.outputs(X, rows)
 
     def residuals(self, data: TrainingSet, rows: Array) -> Array:
         """Return what the model leaves of some rows, with a row for each response."""
-        residuals: Array = data.target.responses[:, rows] - self.outputs(data.X, rows).T
+        residuals: Array = data.target.responses[:, rows] - self.means(data.X, rows).T
         return residuals
 
 

@@ -5,10 +5,11 @@ two classes have several scores.
 """
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
+from skmodelsel._data.design import row_products
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.wild import Unseen
@@ -52,6 +53,18 @@ class Loss:
         return data.n_observations
 
     @classmethod
+    def likelihood(cls, deviance: Array, n: float, variance: float | None) -> Array:
+        """Return minus twice the log-likelihood of n values, up to a constant."""
+        return deviance / (variance or 1.0)
+
+    @classmethod
+    def null_deviance(cls, data: TrainingSet) -> float:
+        """Return a row's mean deviance without features."""
+        loss = cls.of(data)
+        scores = np.outer(loss.null_scores(), np.ones(len(loss.weights)))
+        return float(2 * loss.evaluate(scores[None])[0][0])
+
+    @classmethod
     def held_out(
         cls, predict: Predict, data: TrainingSet, train: Array, test: Array
     ) -> Array:
@@ -79,6 +92,23 @@ class Loss:
         losses, residuals = self.by_row(scores)
         residuals *= self.weights
         return losses @ self.weights, residuals
+
+    def left_out(self, scores: Array, dof: float) -> float:
+        """Estimate one model's loss on new rows, as generalised cross-validation does.
+
+        Each score moves as leaving its row out would move it, if all rows were equally
+        far from the centre (Obuchi and Kabashima, 2018).
+        """
+        curvatures, reach = self.curvatures(scores), 0.0
+        for _ in range(8):  # Newton's method makes the leverages add up to `dof`
+            kept = 1 / (1 + reach * curvatures)
+            reach += (dof - np.sum(1 - kept)) / np.vdot(curvatures * kept, kept)
+        residuals = self.evaluate(scores[None])[1]
+        return float(self.evaluate(scores - reach * residuals)[0][0])
+
+    def hessians(self, vectors: Any, scores: Array, curvatures: Array) -> Array:
+        """Return each score's second derivatives in some columns' coefficients."""
+        return np.array([row_products(vectors * np.sqrt(own)) for own in curvatures])
 
     def curvatures(self, scores: Array) -> Array:
         """Return one model's weighted second derivatives, in each score alone."""

@@ -30,7 +30,8 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
     minimises the held-out log-loss, and "min" counts the model's own errors.
 
     The parameters and fitted attributes are those of :class:`LassoPathRegressor`,
-    without ``n_neighbors``, ``noise_variance`` and ``positive``, and with these.
+    without ``loss``, ``n_neighbors``, ``noise_variance`` and ``positive``, and with
+    these.
 
     Parameters
     ----------
@@ -61,6 +62,7 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
         self,
         criterion: str = "cv",
         *,
+        l1_ratio: float = 1.0,
         class_weight: Any = None,
         penalty_factors: Any = None,
         weight_type: str = "precision",
@@ -78,6 +80,7 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
         verbose: int = 0,
     ) -> None:
         self.criterion = criterion
+        self.l1_ratio = l1_ratio
         self.class_weight = class_weight
         self.penalty_factors = penalty_factors
         self.weight_type = weight_type
@@ -196,7 +199,8 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
 
     def _builder(self, data: TrainingSet) -> DescentBuilder:
         factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
-        return DescentBuilder(LogisticLoss, self.standardize, Penalty(factors))
+        penalty = Penalty(factors, self.l1_ratio)
+        return DescentBuilder(LogisticLoss, self.standardize, penalty)
 
     def _model(self) -> LogisticModel:
         check_is_fitted(self, "coef_")

@@ -57,13 +57,13 @@ def compare_criteria(
     X : array-like or sparse matrix
         Features, or whatever ``transformer`` takes.
     y : array-like of shape (n_samples,)
-        Classes or a continuous target.
+        Classes, a continuous target, or survival data.
     criteria : sequence of str, default=("aic", "bic", "min")
         Any of the criteria of :class:`LassoPathSelector`.
     transformer : transformer, default=None
         Fitted on each fold's training rows, before the selector. Join several with
         ``make_pipeline``.
-    selector : selector, LassoPathRegressor or LassoPathClassifier, default=None
+    selector : a selector on a path, or a lasso model, default=None
         A model that predicts is scored itself, unless there is an ``estimator``. It
         supplies every setting but the criterion. To have MIN measure the final
         estimator or scorer, give them to this selector too.

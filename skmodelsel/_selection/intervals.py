@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
+from scipy.optimize import nnls
 from scipy.special import stdtrit
 
 from skmodelsel._criteria.choice import Choice
@@ -22,6 +23,7 @@ MAX_ROWS, MAX_QUANTILES = 10_000, 2000
 # In rows. Like the lasso's shrinkage, it keeps a direction that the training rows
 # hardly span from counting without limit.
 RIDGE = 1.0
+LEAST_MEAN = 1e-3  # of a count, as a share of the typical one
 
 
 class Leverage(NamedTuple):
@@ -58,9 +60,10 @@ class Spread(NamedTuple):
     weighted_sizes: Array  # for one of known precision
     leverage: tuple[Any, ...]
     dof: float = np.inf  # of their scale, if a few groups decide it
+    growth: tuple[float, ...] = ()  # of the variance of counts; see `_growth`
 
 
-def measure_spread(study: Study, choice: Choice) -> Spread:
+def measure_spread(study: Study, choice: Choice, are_counts: bool) -> Spread:
     """Return how far the chosen model's predictions miss new rows."""
     data, (n_rows, n_columns) = study.data, study.data.X.shape
     is_tall = n_rows >= TALL * (n_columns + 1) and data.clusters is None
@@ -79,14 +82,41 @@ def measure_spread(study: Study, choice: Choice) -> Spread:
     # Leaving a row out divides its residual and its leverage by the same share.
     left = (1 - precisions * leverages).clip(1 / n_rows)
     sizes, leverages = sizes / left**is_leave_one_out, leverages / left
+    means = data.target.responses[0, rows] - residuals[0, some]
+    growth = _growth(sizes, means, precisions) if are_counts else ()
     return Spread(
-        _quantiles(sizes / np.sqrt(1 + leverages), counts),
-        _quantiles(sizes / np.sqrt(1 / precisions + leverages), counts),
+        _quantiles(sizes / _deviations(growth, means, 1.0, leverages), counts),
+        _quantiles(sizes / _deviations(growth, means, precisions, leverages), counts),
         (*leverage,),
         np.inf
         if data.clusters is None
         else _dof(residuals[0, some], data.clusters[rows]),
+        growth,
     )
+
+
+def _growth(sizes: Array, means: Array, exposures: Array) -> tuple[float, ...]:
+    """Return the typical mean, and the variance's parts in the mean and its square."""
+    typical = float(means.mean()) or 1.0
+    shares = means.clip(0) / typical + LEAST_MEAN
+    parts = np.array([shares / exposures, shares**2])
+    scale = parts.sum(axis=0)
+    # A few huge residuals would decide a fit of their squares.
+    found, _ = nnls((parts / scale).T, sizes / typical / np.sqrt(scale))
+    linear, quadratic = (found + 1e-100) / (found + 1e-100).sum()
+    return typical, linear, quadratic
+
+
+def _deviations(
+    growth: tuple[float, ...], means: Array, precisions: Any, leverages: Array
+) -> Array:
+    """Return a multiple of the standard deviation of each row's residual."""
+    if not growth:
+        return np.asarray(np.sqrt(1 / precisions + leverages))
+    typical, linear, quadratic = growth
+    shares = (means / typical).clip(0, 1e100) + LEAST_MEAN
+    variances = linear * shares / precisions + (quadratic + leverages) * shares**2
+    return np.asarray(np.sqrt(variances))
 
 
 def _dof(residuals: Array, clusters: Array) -> float:
@@ -111,17 +141,16 @@ def _quantiles(sizes: Array, counts: Array) -> Array:
 
 
 def margins(
-    spread: Spread, X: Any, precisions: Array | None, confidence: float
+    spread: Spread, X: Any, means: Array, precisions: Array | None, confidence: float
 ) -> Array:
     """Return half the width of each row's interval."""
-    sizes, noise = (
-        (spread.sizes, 1.0)
-        if precisions is None
-        else (spread.weighted_sizes, 1 / precisions)
-    )
+    sizes = spread.sizes if precisions is None else spread.weighted_sizes
     leverages = Leverage(*spread.leverage).of(X)
     doubt = np.divide(*stdtrit([spread.dof, np.inf], (1 + confidence) / 2))
-    halves: Array = doubt * _quantile(sizes, confidence) * np.sqrt(noise + leverages)
+    deviations = _deviations(
+        spread.growth, means, 1.0 if precisions is None else precisions, leverages
+    )
+    halves: Array = doubt * _quantile(sizes, confidence) * deviations
     return halves
 
 

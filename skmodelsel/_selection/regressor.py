@@ -6,21 +6,29 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
-from sklearn.utils import assert_all_finite
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.inputs import read_features
 from skmodelsel._data.penalties import read_penalty_factors
-from skmodelsel._data.target import Target, read_values
+from skmodelsel._data.target import Target, read_counts, read_values
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.weights import check_weights
+from skmodelsel._descent.path import DescentBuilder
+from skmodelsel._descent.tracer import Penalty
 from skmodelsel._estimator import fitting
 from skmodelsel._lasso.builder import LassoBuilder
+from skmodelsel._losses.poisson import PoissonLoss, from_logs
+from skmodelsel._losses.squared import SquaredLoss
+from skmodelsel._paths.interface import PathBuilder
+from skmodelsel._paths.loss import Loss
 from skmodelsel._selection.base import PathEstimator
 from skmodelsel._selection.intervals import Spread, margins, measure_spread
 from skmodelsel._types import Array
-from skmodelsel._validation import check_confidence
+from skmodelsel._validation import check_confidence, check_option
+
+LOSSES: dict[str, type[Loss]] = {"squared_error": SquaredLoss, "poisson": PoissonLoss}
 
 
 class LassoPathRegressor(RegressorMixin, PathEstimator):
@@ -31,6 +39,16 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
     may win. With no ``estimator``, MIN measures the lasso's own predictions, and
     ``n_neighbors`` has no effect. It has the selector's fitted attributes too, apart
     from ``target_type_``.
+
+    Parameters
+    ----------
+    loss : {"squared_error", "poisson"}, default="squared_error"
+        "poisson" is for counts, with a log link. For an exposure, let y be the rate and
+        pass the exposure as ``sample_weight``. ``noise_variance`` is then the variance
+        over the mean.
+    l1_ratio : float, default=1.0
+        Below 1, the share of the penalty that is not a ridge, as in ``ElasticNet``.
+        That keeps correlated features together.
 
     Attributes
     ----------
@@ -53,6 +71,8 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         self,
         criterion: str = "cv",
         *,
+        loss: str = "squared_error",
+        l1_ratio: float = 1.0,
         size_penalty: float | Callable[[int], float] = 0.001,
         n_neighbors: int = 5,
         cv: Any = 5,
@@ -72,6 +92,8 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         verbose: int = 0,
     ) -> None:
         self.criterion = criterion
+        self.loss = loss
+        self.l1_ratio = l1_ratio
         self.size_penalty = size_penalty
         self.n_neighbors = n_neighbors
         self.cv = cv
@@ -113,7 +135,9 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         """
         with fitting(self):
             choice, study = self._fit(X, y, groups, sample_weight)
-            self._spread: tuple[Any, ...] | None = (*measure_spread(study, choice),)
+            self._is_log = self.loss == "poisson"
+            spread = measure_spread(study, choice, self._is_log)
+            self._spread: tuple[Any, ...] | None = (*spread,)
             self._typical_weight = 1.0
             if sample_weight is not None and self.weight_type == "precision":
                 weights = check_weights(sample_weight, len(np.asarray(y)))
@@ -125,7 +149,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         return self
 
     def predict(self, X: Any) -> Array:
-        """Return ``X @ coef_ + intercept_``.
+        """Return ``X @ coef_ + intercept_``, or for counts its exponential.
 
         Parameters
         ----------
@@ -153,7 +177,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         confidence : float, default=0.95
             The nominal coverage.
         sample_weight : float or array-like of shape (n_samples,), default=None
-            The precisions of the new observations, in the units of those given to
+            The precisions or exposures of the new rows, in the units of those given to
             ``fit``. By default, each is as uncertain as a training row drawn at random.
 
         Returns
@@ -169,8 +193,9 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         if sample_weight is not None:
             sample_weight = check_weights(sample_weight, len(predictions))
             sample_weight = sample_weight.clip(1e-300) / self._typical_weight
-        half = margins(Spread(*self._spread), X, sample_weight, confidence)
-        return np.column_stack([predictions - half, predictions + half])
+        half = margins(Spread(*self._spread), X, predictions, sample_weight, confidence)
+        bounds = np.column_stack([predictions - half, predictions + half])
+        return bounds.clip(0) if self._is_log else bounds
 
     def _read(self, X: Any) -> Any:
         check_is_fitted(self, "coef_")
@@ -183,14 +208,18 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         # NaN and infinity spoil even a product with zero, which saves a pass over X.
         if not np.isfinite(predictions).all():
             assert_all_finite(X, input_name="X")
-        return predictions
+        return from_logs(predictions) if self._is_log else predictions
 
     def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
-        return read_values(y)
+        check_option(self.loss, "loss", LOSSES)
+        return read_counts(y) if self.loss == "poisson" else read_values(y)
 
-    def _builder(self, data: TrainingSet) -> LassoBuilder:
+    def _builder(self, data: TrainingSet) -> PathBuilder:
         factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
-        return LassoBuilder(self.standardize, self.positive, factors)
+        penalty = Penalty(factors, self.l1_ratio, self.positive)
+        if self.loss == "squared_error" and self.l1_ratio == 1:
+            return LassoBuilder(self.standardize, self.positive, factors)
+        return DescentBuilder(LOSSES[self.loss], self.standardize, penalty)
 
     def _settings(self) -> Settings:
         return replace(
@@ -199,8 +228,13 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
             noise_variance=self.noise_variance,
         )
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.positive_only = self.loss == "poisson"
+        return tags
+
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
         sizes = state.get("_residual_sizes")  # of intervals that all had one width
         no_leverage = np.arange(0), np.empty(0), np.empty((0, 0)), 0.0
         spread = None if sizes is None else (sizes, sizes, no_leverage)
-        return {"_spread": spread, "_typical_weight": 1.0}
+        return {"_spread": spread, "_typical_weight": 1.0, "_is_log": False}

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from skmodelsel._data.penalties import read_penalty_factors
-from skmodelsel._data.training import TrainingSet
-from skmodelsel._lasso.builder import LassoBuilder
+from skmodelsel._selection.any_target import AnyTarget
 from skmodelsel._selection.path_selector import PathSelector
 
 
-class LassoPathSelector(PathSelector):
+class LassoPathSelector(AnyTarget, PathSelector):
     """Keep the features of one model on the exact lasso path, chosen by a criterion.
 
-    Works with classes or a continuous target, and with more features than rows.
+    Works with classes, a continuous target or survival data, and with wide tables.
     ``transform`` returns the chosen columns unchanged.
 
     Parameters
@@ -58,9 +56,10 @@ class LassoPathSelector(PathSelector):
         The fewest features that a candidate may have.
     max_features : int, default=None
         Candidates end where the path first has more features than this.
-    target_type : {"auto", "classes", "continuous"}, default="auto"
+    target_type : {"auto", "classes", "continuous", "survival"}, default="auto"
         How to read y. More than two classes give one path per class. With "auto", an
-        ``estimator`` or else the data decide what whole numbers mean.
+        ``estimator`` or else the data decide what whole numbers mean. Survival
+        data, as for :class:`LassoPathSurvival`, use the Cox path and MIN its own model.
     n_jobs : int, default=None
         Workers for folds and classes. Results do not depend on it.
     random_state : int, RandomState or None, default=0
@@ -72,7 +71,7 @@ class LassoPathSelector(PathSelector):
     ----------
     support_ : ndarray of shape (n_columns,)
         Mask of the chosen features.
-    target_type_ : {"classes", "continuous"}
+    target_type_ : {"classes", "continuous", "survival"}
         How y was read.
     classes_ : ndarray of shape (n_classes,) or None
         The sorted classes.
@@ -151,7 +150,3 @@ class LassoPathSelector(PathSelector):
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
-
-    def _builder(self, data: TrainingSet) -> LassoBuilder:
-        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
-        return LassoBuilder(self.standardize, self.positive, factors)

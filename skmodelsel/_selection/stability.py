@@ -1,6 +1,5 @@
 """Stability selection."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import sqrt
@@ -14,11 +13,11 @@ from skmodelsel._criteria.noise import design_effect
 from skmodelsel._criteria.serial import warn_if_serial
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.penalties import read_penalty_factors
-from skmodelsel._data.target import Target, read_target
+from skmodelsel._descent.significant import significant_features as by_wald
 from skmodelsel._estimator import fitting
-from skmodelsel._lasso.builder import LassoBuilder
 from skmodelsel._lasso.significant import significant_features
 from skmodelsel._paths.interface import Extent
+from skmodelsel._selection.any_target import AnyTarget
 from skmodelsel._selection.path_selector import Selector
 from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_real
@@ -29,7 +28,7 @@ TALL_THRESHOLD, WIDE_THRESHOLD = 0.9, 0.7
 LARGEST_CHANCE = 0.5  # that a half keeps a noise feature
 
 
-class StabilitySelector(Selector):
+class StabilitySelector(AnyTarget, Selector):
     """Keep the features that the lasso chooses in most halves of the rows.
 
     The rows are split into complementary halves again and again (Shah and Samworth,
@@ -50,8 +49,8 @@ class StabilitySelector(Selector):
         Whether only positive effects count.
     standardize : bool, default=True
         Whether the lasso sees columns of unit variance.
-    target_type : {"auto", "classes", "continuous"}, default="auto"
-        How to read y. Halves keep the classes' shares.
+    target_type : {"auto", "classes", "continuous", "survival"}, default="auto"
+        How to read y. Halves keep the shares of the classes, or of the events.
     n_jobs : int, default=None
         Workers for the halves.
     random_state : int, RandomState or None, default=0
@@ -70,7 +69,7 @@ class StabilitySelector(Selector):
     threshold_ : float
         The share that a stable feature reaches: 0.9 with over two rows for each column,
         and otherwise 0.7.
-    target_type_ : {"classes", "continuous"}
+    target_type_ : {"classes", "continuous", "survival"}
         How y was read.
 
     Examples
@@ -115,7 +114,7 @@ class StabilitySelector(Selector):
         X : array-like or sparse matrix of shape (n_samples, n_features)
             Training data.
         y : array-like of shape (n_samples,)
-            Classes or a continuous target.
+            Classes, a continuous target, or survival data.
         groups : array-like of shape (n_samples,), default=None
             Rows that share a label stay in one half.
         sample_weight : array-like of shape (n_samples,), default=None
@@ -130,21 +129,24 @@ class StabilitySelector(Selector):
         check_scalar(self.n_subsamples, "n_subsamples", Integral, min_val=2)
         with fitting(self):
             data = self._read_rows(X, y, groups, sample_weight, "precision", cv=5)
+            builder = self._builder(data)
             factors = read_penalty_factors(
                 self.penalty_factors, data.X.shape, data.names
             )
-            builder = LassoBuilder(self.standardize, self.positive, factors)
             study = Study(data, builder, Runner(self.n_jobs, self.verbose))
             is_tall = data.X.shape[0] > 2 * data.X.shape[1]
             threshold = TALL_THRESHOLD if is_tall else WIDE_THRESHOLD
             test = _chance(study, self.expected_false, threshold), _design_effect(study)
             halves = replace(data, cv=2).folds(-(-self.n_subsamples // 2))
+            significant: Any = (
+                by_wald if data.target.kind == "survival" else significant_features
+            )
             tasks = [
-                partial(significant_features, builder, data, half.train, *test)
+                partial(significant, builder, data, half.train, *test)
                 for half in halves
             ]
             kept = np.concatenate(study.runner.run(tasks, "halves"))
-            frequency = np.bincount(kept, minlength=len(factors)) / len(halves)
+            frequency = np.bincount(kept, minlength=data.X.shape[1]) / len(halves)
             frequency[factors == 0] = 1.0
             size = np.count_nonzero(frequency >= threshold, keepdims=True)
             warn_if_serial(study, study.path(Extent(size[0])).first_reaching(size)[0])
@@ -152,9 +154,6 @@ class StabilitySelector(Selector):
         self.support_ = frequency >= threshold
         self.n_features_, self.target_type_ = int(size[0]), data.target.kind
         return self
-
-    def _read_target(self, y: Any, features: Callable[[], Any]) -> Target:
-        return read_target(y, self.target_type, features)
 
 
 def _chance(study: Study, expected_false: float, threshold: float) -> float:

@@ -46,11 +46,42 @@ def on_channels(chooser, targets, transformer=None):
     return Subject(chooser, targets, as_channels, transformer, 14, handicap=0.3)
 
 
+class OnCounts(sms.LassoPathRegressor):
+    """Fits counts that grow exponentially with y, and answers in the units of y."""
+
+    def fit(self, X, y, *, groups=None, sample_weight=None):
+        counts = np.round(100 * np.exp(y / 8))
+        return super().fit(X, counts, groups=groups, sample_weight=sample_weight)
+
+    def predict(self, X):
+        return 8 * np.log(super().predict(X) / 100)
+
+    def predict_interval(self, X):
+        return 8 * np.log(super().predict_interval(X).clip(1e-9) / 100)
+
+
+class OnTimes(sms.LassoPathSurvival):
+    """Fits times that shorten with y, of which the longest are censored."""
+
+    def fit(self, X, y, *, groups=None, sample_weight=None):
+        times = np.exp(-y.clip(np.quantile(y, 0.2)))
+        outcomes = np.rec.fromarrays([times < times.max(), times])
+        super().fit(X, outcomes, groups=groups, sample_weight=sample_weight)
+        self.shift_ = np.median(y - super().predict(X))
+        return self
+
+    def predict(self, X):
+        return super().predict(X) + self.shift_
+
+
 SHORT_LASSO = sms.LassoPathRegressor(max_features=25)
 SUBJECTS = {
     "regressor": Subject(sms.LassoPathRegressor(), NUMBERS),
     "regressor by MIN": Subject(sms.LassoPathRegressor("min"), NUMBERS),
     "regressor by AICc": Subject(sms.LassoPathRegressor("aicc"), NUMBERS),
+    "elastic net": Subject(sms.LassoPathRegressor(l1_ratio=0.7), NUMBERS),
+    "counts": Subject(OnCounts(loss="poisson"), NUMBERS),
+    "survival": Subject(OnTimes(), NUMBERS, handicap=0.2),
     "classifier": Subject(sms.LassoPathClassifier(), CLASSES),
     "classifier by BIC": Subject(
         sms.LassoPathClassifier("bic"), CLASSES, max_columns=99

@@ -58,7 +58,7 @@ def skill_of(case):
 
 def test_every_public_estimator_is_a_subject():
     public = {getattr(sms, name) for name in sms.__all__}
-    tried = {type(part) for subject in SUBJECTS.values() for part in subject}
+    tried = {k for each in SUBJECTS.values() for part in each for k in type(part).mro()}
     assert {kind for kind in public if hasattr(kind, "fit")} <= tried
 
 

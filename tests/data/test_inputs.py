@@ -97,6 +97,7 @@ SUPERVISED = {
 every_supervised_fit = pytest.mark.parametrize(
     "call", SUPERVISED.values(), ids=SUPERVISED
 )
+TAKE_SURVIVAL = "LassoPathSelector", "StabilitySelector", "compare_criteria"
 FRAME = pd.DataFrame(X[:, :3]).add_prefix("x")
 
 
@@ -118,8 +119,11 @@ def test_categories_and_text_are_refused_by_name(call):
         call(texts.to_numpy(), y)
 
 
-@every_supervised_fit
-def test_survival_data_are_refused_by_name(call):
+@pytest.mark.parametrize(
+    "name", [n for n in SUPERVISED if not n.startswith(TAKE_SURVIVAL)]
+)
+def test_survival_data_are_refused_by_name(name):
+    call = SUPERVISED[name]
     frame = pd.DataFrame({"time": np.arange(40) % 9, "event": Y > 0})
     for y in (frame, frame.to_records(index=False), frame.to_numpy(float) / [7, 1]):
         with pytest.raises(ValueError, match="survival"):
