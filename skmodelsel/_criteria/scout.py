@@ -17,8 +17,10 @@ from skmodelsel._types import Array
 
 # Paths no longer than this cost little, and on so few rows the estimate is too rough.
 SHORT_PATH = 200
+TALL = 10  # rows for each coefficient, at which no fit comes near to perfect
 # With more features for each row, the estimate of the error is mostly noise.
 MOST_DOF_PER_ROW = 0.8
+MOST_DOF_PER_EVENT = 0.5
 # An estimate's relative standard error is the root of 2 / (n - df); this is about two.
 SLACK = 3.0
 # Features past twice the last promising size. A path costs the cube of its length, so
@@ -31,10 +33,16 @@ NEARLY_ALL = 0.75
 def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
     """Return how far the scout went, and the last position that could be the best."""
     (n_rows, n_columns), n_responses = study.data.X.shape, study.data.n_responses
-    whole = Extent(bounds.most), np.inf
-    if study.builder.is_greedy or min(n_rows, n_columns) <= SHORT_PATH:
+    whole, loss = (Extent(bounds.most), np.inf), study.builder.loss
+    is_short = min(n_rows, n_columns) <= SHORT_PATH
+    if not study.builder.is_exact:  # a fit slows as it nears a perfect one
+        is_short = n_rows > TALL * n_columns * n_responses and is_short
+    if study.builder.is_greedy or is_short:
         return whole
-    longest = min(MOST_DOF_PER_ROW * n_rows * n_responses, bounds.most)
+    most_dof = MOST_DOF_PER_ROW * n_rows
+    if not loss.is_squared:
+        most_dof = MOST_DOF_PER_EVENT * min(loss.n_informative(study.data), n_rows)
+    longest = min(most_dof * n_responses, bounds.most)
     size, needed = 0.0, min(bounds.least + LOOKAHEAD, longest)
     while size < needed:
         size = needed
@@ -44,9 +52,10 @@ def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
         promising = knots[_is_promising(study, path, knots)]
         last = path.n_features(promising).max(initial=bounds.least)
         needed = min(2 * last + LOOKAHEAD, longest)
-    if (
-        not len(promising)
-        or path.dof(promising).max() >= NEARLY_ALL * path.dof(knots).max()
+    farthest = path.dof(knots).max(initial=0)
+    is_over = path.is_complete and farthest < most_dof
+    if not len(promising) or (
+        not is_over and path.dof(promising).max() >= NEARLY_ALL * farthest
     ):
         return whole
     return extent, float(promising[-1])
@@ -60,9 +69,12 @@ def _is_promising(study: Study, path: Path, knots: Array) -> Array:
         estimates = path.deviance(knots) / (n_rows - dof) ** 2
     else:
         scores = cast(GridPath, path).scores(data, knots)
-        left_out = map(loss.of(data).left_out, scores, dof * data.n_responses)
-        estimates = 2 * np.fromiter(left_out, np.float64)
+        # A feature that enters for all classes at once is sure of one dof alone.
+        estimates = 2 * np.fromiter(
+            map(loss.of(data).left_out, scores, dof), np.float64
+        )
     least = estimates.min(initial=np.inf)
     noise = least if loss.has_dispersion else 1.0
+    noise *= 1 if study.builder.is_exact else 0.5  # where each alpha more costs much
     is_promising: Array = estimates <= least + noise * SLACK / np.sqrt(n_rows - dof)
     return is_promising

@@ -8,7 +8,7 @@ share, and that is renewed only when it stops fitting.
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 from skmodelsel._data.design import as_design
 from skmodelsel._descent.quadratic import Sparse, minimise
@@ -25,6 +25,8 @@ LEAST_CURVATURE = 1e-9
 # Products of the columns are stored up to this many times the entries, and this total.
 PRODUCTS_PER_ENTRY, MAX_PRODUCTS = 6, 10**8
 LOOSEST = 0.1
+# BLAS multiplies blocks of so many entries where they lie, and copies larger ones.
+BLOCK = 120_000
 
 
 class Solutions(NamedTuple):
@@ -41,13 +43,29 @@ class Newton:
     def __init__(self, loss: Loss, vectors: Any, is_positive: bool) -> None:
         self.loss, self.vectors, self._is_positive = loss, vectors, is_positive
         self._curvatures: Array | None = None
+        width = (
+            vectors.shape[1] if issparse(vectors) else max(BLOCK // len(vectors), 64)
+        )
+        spans = (
+            slice(start, start + width) for start in range(0, vectors.shape[1], width)
+        )
+        self._blocks = [(rows, vectors[:, rows]) for rows in spans]
         squares = as_design(vectors.T).squares()
         self.sizes: Array = np.sqrt(squares / vectors.shape[1])
 
+    @property
+    def hessians(self) -> Array | None:
+        """The quadratic's matrix for each score, unless those are too large to store."""
+        matrices, sparse, _ = self._quadratic
+        return matrices if sparse is None else None
+
     def scores(self, coefs: Array) -> Array:
         """Return the scores of some sets of coefficients."""
-        flat = coefs.reshape(-1, coefs.shape[-1]) @ self.vectors
-        return np.ascontiguousarray(flat).reshape(*coefs.shape[:-1], -1)
+        flat = coefs.reshape(-1, coefs.shape[-1])
+        scores = np.empty((len(flat), self.vectors.shape[1]))
+        for rows, block in self._blocks:
+            scores[:, rows] = flat @ block
+        return scores.reshape(*coefs.shape[:-1], -1)
 
     def solve(self, terms: Array, start: Array, guess: Array) -> Solutions:
         """Solve for each row of penalty terms, from one start or from one for each.
@@ -57,6 +75,7 @@ class Newton:
         search = Search.allocate(len(terms), start.shape[1:])
         todo = np.arange(len(terms))
         losses, pulls = self._evaluate(start)
+        base = start[0], losses[0], pulls[0]
         is_chain = len(start) < len(terms)
         coefs, pulls, losses = (
             each.repeat(len(terms) // len(start), axis=0)
@@ -64,7 +83,8 @@ class Newton:
         )
         self._expand(guess)
         n_columns, n_rows = self.vectors.shape
-        looseness = min(n_columns / n_rows, 1) * LOOSEST
+        is_exact = self.loss.is_squared and self.hessians is not None
+        looseness = 0.0 if is_exact else min(n_columns / n_rows, LOOSEST)
         for n_trials in range(1, MAX_TRIALS):
             judge(search, terms, self._is_positive, todo, coefs, pulls, losses)
             if not (is_open := search.faults[todo] > 1).all():
@@ -76,9 +96,9 @@ class Newton:
                 middle = todo[len(todo) // 3]
                 self._expand(search.points[middle, 0].reshape(guess.shape))
             caution = search.caution[todo, None, None]
-            goals = np.maximum(search.faults[todo] * looseness, 0.3)
+            goals = np.maximum(search.faults[todo] * looseness, 0.5)
             if is_chain:
-                goals[:] = goals[-1] / len(goals)
+                goals[:] = max(goals[-1] / 4, 0.5)
             minimise(
                 *self._quadratic,
                 terms[todo] * caution ** np.array([[-1], [-1], [1]]),
@@ -89,19 +109,34 @@ class Newton:
                 is_chain,
             )
             is_chain = False
-            losses, pulls = self._evaluate(coefs)
+            if coefs.shape[1] > 1:  # only the penalty sees a shift of all scores
+                coefs -= coefs.mean(axis=1, keepdims=True)
+            losses, pulls = (
+                self._expanded(coefs, *base) if is_exact else self._evaluate(coefs)
+            )
         best = search.points[:, 0].reshape(len(terms), *guess.shape)
         return Solutions(best, search.losses, search.faults <= 1)
 
     def _evaluate(self, coefs: Array) -> tuple[Array, Array]:
         """Return the loss of each set of coefficients, and minus its gradient."""
         losses, residuals = self.loss.evaluate(self.scores(coefs))
-        pulls = residuals.reshape(-1, residuals.shape[2]) @ self.vectors.T
+        flat = residuals.reshape(-1, residuals.shape[2])
+        pulls = sum(flat[:, rows] @ block.T for rows, block in self._blocks)
         return losses, np.ascontiguousarray(pulls).reshape(coefs.shape)
+
+    def _expanded(
+        self, coefs: Array, start: Array, loss: float, pull: Array
+    ) -> tuple[Array, Array]:
+        """Do as `_evaluate` does by the quadratic alone, from a known point."""
+        moves = coefs - start
+        pulls = pull - (moves[:, 0] @ self._quadratic[0][0])[:, None]
+        return loss - np.sum(moves * (pull + pulls), axis=(1, 2)) / 2, pulls
 
     def _expand(self, coefs: Array) -> None:
         """Make the quadratic that of the loss at some coefficients."""
         X, old = self.vectors, self._curvatures
+        if old is not None and self.loss.is_squared:
+            return
         new = self.loss.curvatures(scores := self.scores(coefs))
         new = new + LEAST_CURVATURE * max(new.sum(), 1e-100) * self.loss.weights
         if old is not None and np.abs(new - old).sum() < SAME_CURVATURE * new.sum():

@@ -19,6 +19,8 @@ from skmodelsel._types import Array, Table
 
 # Alphas lie on one lattice whatever the rows, so that all folds share them.
 ALPHAS_PER_DECADE = 25
+# A fold's models are only scored, so they may be off by a twentieth of its step.
+FOLD_SLACK = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +139,7 @@ class DescentBuilder:
     """Traces any loss. With several scores, a feature enters for all at once."""
 
     is_greedy: ClassVar[bool] = False
+    is_exact: ClassVar[bool] = False
 
     loss: type[Loss]
     standardize: bool
@@ -162,7 +165,8 @@ class DescentBuilder:
             # The model with every column is the one at the path's end.
             and not extent.size < tracer.n_features < data.X.shape[1]
         ):
-            tracer.advance(alphas[len(tracer.alphas) :])
+            # Batches of all rows end alike for any extent, and so give the same models.
+            tracer.advance(alphas[len(tracer.alphas) : None if rows is None else count])
             if (
                 rows is None
                 and self.penalty.l1_ratio < 1
@@ -200,7 +204,8 @@ class DescentBuilder:
         X, scaling = scaled_matrix(
             data.X, rows, self.standardize, data.weights_or_none(rows)
         )
-        tracer = Tracer(X, self.loss.of(data, rows), self.penalty)
+        slack = 0.0 if rows is None else FOLD_SLACK
+        tracer = Tracer(X, self.loss.of(data, rows), self.penalty, slack)
         if rows is None:
             tracer.warn_if_separated(data.names)
         alphas, unit = np.zeros(1), self.loss.of(data).unit()

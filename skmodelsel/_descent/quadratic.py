@@ -38,20 +38,18 @@ def minimise(
     `pulls` are minus the gradients at the start. `terms` has l1, l2 and the unit of the
     goal, for each set and column. In a chain, each set starts where the last ended.
     """
-    n_scores, n_columns = diagonal.shape
-    images = np.zeros((2, n_scores, matrices.shape[2]))
-    work = np.zeros((3, n_scores, n_columns))
+    image = np.zeros((len(diagonal), matrices.shape[2]))
+    work = np.zeros((6, len(diagonal), diagonal.shape[1]))
     for index in range(len(coefs)):
-        own, pull, image = coefs[index], pulls[index], images[0]
-        for score in range(n_scores):
-            for column in range(n_columns if is_chain and index else 0):
+        own, pull = coefs[index], pulls[index]
+        for score in range(len(own) if is_chain and index else 0):
+            for column in range(own.shape[1]):
                 own[score, column] = coefs[index - 1, score, column]
-            for place in range(0 if is_chain else image.shape[1]):
-                image[score, place] = 0.0
-        problem = matrices, diagonal, terms[index], pull
+                pull[score, column] = pulls[index - 1, score, column]
+        problem = matrices, diagonal, terms[index], own, pull, image
         for _ in range(MAX_SWEEPS):
-            worst = _sweep(problem, sparse, is_positive, own, image, work[0])
-            n_steps = _conjugate(problem, sparse, goals[index], own, images, work)
+            worst = _sweep(problem, sparse, is_positive, work[0])
+            n_steps = _conjugate(problem, sparse, goals[index], work)
             if worst <= goals[index] and not n_steps:
                 break
 
@@ -61,12 +59,10 @@ def _sweep(
     problem: tuple[Array, ...],
     sparse: Sparse,
     is_positive: bool,
-    coefs: Array,
-    image: Array,
     aims: Array,
 ) -> float:
     """Minimise in each column in turn; return the worst gradient that was met."""
-    matrices, diagonal, terms, pulls = problem
+    matrices, diagonal, terms, coefs, pulls, image = problem
     n_scores, worst = len(coefs), 0.0
     for column in range(coefs.shape[1]):
         l1, l2, squares, stiffest = terms[0, column], terms[1, column], 0.0, 0.0
@@ -96,86 +92,128 @@ def _sweep(
                 change, coefs[score, column] = new - coefs[score, column], new
                 _add(matrices, sparse, image, score, column, change)
                 worst = max(worst, abs(change) * bend * terms[2, column])
+    _drain(sparse, image, aims)
+    for score in range(n_scores):
+        for column in range(coefs.shape[1]):
+            pulls[score, column] -= aims[score, column]
     return worst
 
 
 @finite_inner
 def _conjugate(
-    problem: tuple[Array, ...],
-    sparse: Sparse,
-    goal: float,
-    coefs: Array,
-    images: Array,
-    work: Array,
+    problem: tuple[Array, ...], sparse: Sparse, goal: float, work: Array
 ) -> int:
     """Descend in the columns that are in use, and return the number of steps.
 
-    A step ends where it takes a column through zero, which then stays there.
+    A step ends where it takes a column through zero.
     """
-    matrices, diagonal, terms, pulls = problem
-    image, trial, (n_scores, n_columns) = images[0], images[1], coefs.shape
-    inverses, slopes, way = work[0, 0], work[1], work[2]
-    before = np.inf
+    matrices, diagonal, terms, coefs, pulls, image = problem
+    l1, l2, units, (n_scores, n_columns) = terms[0], terms[1], terms[2], coefs.shape
+    rises, slopes, scaled, way = work[0], work[1], work[2], work[3]
+    inverses, outward = work[4, 0], work[5, 0]
+    before, turns = np.inf, n_scores > 1  # a lone coefficient's penalty is straight
     for n_steps in range(MAX_STEPS):
-        size = overlap = worst = 0.0
+        _sum_products(coefs, coefs, inverses)
         for column in range(n_columns):
-            squares = 0.0
-            for score in range(n_scores):
-                squares += coefs[score, column] ** 2
+            squares = inverses[column]
             inverses[column] = 1 / np.sqrt(squares) if squares else 0.0
-            bend = terms[0, column] * inverses[column]
-            for score in range(n_scores):
-                slope = 0.0
-                if squares:
-                    slope = pulls[score, column] - _read(sparse, image, score, column)
-                    slope -= (bend + terms[1, column]) * coefs[score, column]
-                    worst = max(worst, abs(slope) * terms[2, column])
-                stiffness = diagonal[score, column] + terms[1, column]
-                scaled = slope / (stiffness + bend * (n_scores > 1))
-                size += slope * scaled
-                overlap += slope * slopes[score, column]
-                slopes[score, column] = scaled
-        if worst <= goal:
+        size = overlap = 0.0
+        n_faults = 0
+        for score in range(n_scores):
+            for column in range(n_columns):
+                bend = l1[column] * inverses[column]
+                slope = (
+                    pulls[score, column] - (bend + l2[column]) * coefs[score, column]
+                )
+                slope *= inverses[column] > 0
+                n_faults += abs(slope) * units[column] > goal
+                overlap += slope * scaled[score, column]
+                slopes[score, column] = slope
+                stiffness = diagonal[score, column] + l2[column] + bend * turns
+                scaled[score, column] = slope / stiffness
+                size += slope * scaled[score, column]
+        if not n_faults:
             return n_steps
-        # Polak and Ribiere's rule starts afresh by itself when the face changes.
+
+        # Polak and Ribiere's rule starts afresh by itself when a column leaves.
         memory, before = max(size - overlap, 0.0) / before, size
         for score in range(n_scores):
-            for place in range(trial.shape[1]):
-                trial[score, place] = 0.0
             for column in range(n_columns):
-                step = slopes[score, column] + memory * way[score, column]
-                way[score, column] = step if inverses[column] else 0.0
-                if inverses[column]:
-                    _add(matrices, sparse, trial, score, column, step)
-
-        gain, curvature, reach, first = 0.0, 1e-300, np.inf, -1
+                step = scaled[score, column] + memory * way[score, column]
+                way[score, column] = step * (inverses[column] > 0)
+        _multiply(matrices, sparse, way, image, rises)
+        gain = curvature = 0.0
+        for score in range(n_scores):
+            for column in range(n_columns):
+                step, bend = way[score, column], l1[column] * inverses[column] * turns
+                gain += step * slopes[score, column]
+                curvature += step * (rises[score, column] + (l2[column] + bend) * step)
+        _sum_products(way, coefs, outward)
+        fastest, first = 0.0, 0  # of the columns that shrink, as a share of its length
         for column in range(n_columns):
-            if not inverses[column]:
-                continue
-            l1, l2, outward, squares = terms[0, column], terms[1, column], 0.0, 0.0
-            bend = l1 * inverses[column]
-            for score in range(n_scores):
-                step = way[score, column]
-                stiffness = diagonal[score, column] + l2 + bend * (n_scores > 1)
-                gain += step * slopes[score, column] * stiffness
-                curvature += step * _read(sparse, trial, score, column)
-                outward += step * coefs[score, column] * inverses[column]
-                squares += step**2
-            curvature += l2 * squares + bend * (squares - outward**2) * (n_scores > 1)
-            if l1 and -outward * inverses[column] * reach > 1:
-                reach, first = -1 / (outward * inverses[column]), column
-        if gain <= 0 or curvature <= 0:
+            growth = outward[column] * inverses[column] ** 2
+            curvature -= (
+                turns * l1[column] * growth * outward[column] * inverses[column]
+            )
+            if -growth > fastest and l1[column]:
+                fastest, first = -growth, column
+        if gain <= 0 or max(curvature, fastest) <= 0:
             return n_steps + 1
-        distance = min(gain / curvature, reach)
+        is_cut = gain * fastest >= curvature
+        distance = 1 / fastest if is_cut else gain / curvature
         for score in range(n_scores):
             for column in range(n_columns):
                 coefs[score, column] += distance * way[score, column]
-            for place in range(image.shape[1]):
-                image[score, place] += distance * trial[score, place]
-            if distance == reach:
-                _add(matrices, sparse, image, score, first, -coefs[score, first])
-                coefs[score, first] = 0.0
+                pulls[score, column] -= distance * rises[score, column]
+        if is_cut and turns:
+            return n_steps + 1
+        if is_cut:
+            coefs[0, first] = 0.0
     return MAX_STEPS
+
+
+@finite_inner
+def _sum_products(first: Array, second: Array, sums: Array) -> None:
+    """Add up each column's products over the scores."""
+    for column in range(len(sums)):
+        sums[column] = first[0, column] * second[0, column]
+    for score in range(1, len(first)):
+        for column in range(len(sums)):
+            sums[column] += first[score, column] * second[score, column]
+
+
+@finite_inner
+def _multiply(
+    matrices: Array, sparse: Sparse, move: Array, image: Array, rises: Array
+) -> None:
+    """Find how much a move raises each gradient."""
+    for score in range(len(move)):
+        own, out, matrix = move[score], image[score], matrices[score]
+        [used] = own.nonzero()
+        n_blocked = len(used) // 4 * 4 if sparse is None else 0
+        for first in range(0, n_blocked, 4):  # which saves most of the stores
+            i, j, k, m = used[first], used[first + 1], used[first + 2], used[first + 3]
+            a, b, c, d = own[i], own[j], own[k], own[m]
+            for other in range(len(out)):
+                out[other] += (
+                    a * matrix[i, other]
+                    + b * matrix[j, other]
+                    + c * matrix[k, other]
+                    + d * matrix[m, other]
+                )
+        for column in used[n_blocked:]:
+            _add(matrices, sparse, image, score, column, own[column])
+    _drain(sparse, image, rises)
+
+
+@finite_inner
+def _drain(sparse: Sparse, image: Array, rises: Array) -> None:
+    """Read an image for every coefficient, and clear it."""
+    for score in range(len(image)):
+        for column in range(rises.shape[1]):
+            rises[score, column] = _read(sparse, image, score, column)
+        for place in range(image.shape[1]):
+            image[score, place] = 0.0
 
 
 @finite_inner

@@ -17,12 +17,11 @@ from skmodelsel._descent.unpenalised import fit_unpenalised
 from skmodelsel._paths.loss import Loss
 from skmodelsel._types import Array
 
-TOLERANCE = 9e-6  # of the optimality conditions, as a share of the first alpha
+TOLERANCE = 8e-6  # of the optimality conditions, as a share of the first alpha
 FINEST = 1e-12  # as a share of a gradient's natural size; rounding allows no better
 ALPHAS_PER_BATCH = 8
-FEW_COLUMNS = 150
-N_CANDIDATES = 30
-MARGIN = 0.85
+FEW_COLUMNS, FEW_FOR_SQUARES = 150, 1000
+N_CANDIDATES = 40  # beyond those that seem sure to enter
 STIFFEST_RIDGE = 10.0
 
 
@@ -51,7 +50,9 @@ def least_alpha_ratio(n_rows: float, n_columns: int) -> float:
 class Tracer:
     """One path under way. Coefficients have the intercept first, then some columns."""
 
-    def __init__(self, X: Any, loss: Loss, penalty: Penalty) -> None:
+    def __init__(self, X: Any, loss: Loss, penalty: Penalty, slack: float = 0) -> None:
+        """Start it. Gradients may also miss by the share `slack` of each alpha."""
+        self._slack = slack
         self._X, self.loss, self._penalty = X, loss, penalty
         self._design, factors = as_design(X), penalty.factors
         self._stretch = np.divide(
@@ -64,13 +65,14 @@ class Tracer:
         self._batches: list[tuple[Array, Array]] = []
 
         # The model without penalised columns gives the first alpha.
+        self._columns = np.arange(0)
         self._use(self.free)
         coefs, self._ridges = fit_unpenalised(self._newton)
         self._coefs = np.array([coefs, coefs])  # the last, after one from further back
-        self._urgencies = self._gradients(self._coefs) * self._stretch
-        top, self._unit = self._urgencies[-1].argmax(), loss.unit() or 1.0
+        [self._urgency] = self._gradients(coefs[None]) * self._stretch
+        top, self._unit = self._urgency.argmax(), loss.unit() or 1.0
         size = self._design.vectors(np.array([top])).std() * self._stretch[top]
-        first = float(self._urgencies[-1, top])
+        first = float(self._urgency[top])
         curvature = loss.curvatures(self._newton.scores(coefs)).sum(axis=1).max()
         self._stiffness = float(curvature * size**2 * factors[top].clip(max=1e9))
         self._stiffness *= penalty.l1_ratio**2
@@ -91,9 +93,11 @@ class Tracer:
             if len(self._columns) == n_columns:
                 break
             urgencies = self._gradients(found.coefs) * self._stretch
-            self._urgencies = np.array([self._urgencies[-1], urgencies[-1]])
+            self._urgency = urgencies[-1]
             slack = TOLERANCE * self.first_alpha * self._stretch.clip(max=1)
-            is_missed = (urgencies - alphas[:, None]).max(axis=0) > slack
+            is_missed = (urgencies - (1 + self._slack) * alphas[:, None]).max(
+                axis=0
+            ) > slack
             is_missed[self._columns] = False
             if not is_missed.any():
                 break
@@ -151,17 +155,18 @@ class Tracer:
             )
 
     def _candidates(self, alpha: float) -> Array:
-        """Return the support, and the columns that are heading to enter by an alpha."""
+        """Return the support, and the columns that are likeliest to enter by an alpha."""
         is_usable = np.isfinite(self._penalty.factors)
-        if len(is_usable) <= FEW_COLUMNS or len(self._columns) == len(is_usable):
+        # A squared loss needs the products of the columns only once.
+        few = min(self._X.shape[0], FEW_FOR_SQUARES) * self.loss.is_squared
+        if len(is_usable) <= max(FEW_COLUMNS, few, len(self._columns)):
             return is_usable.nonzero()[0]
-        before, now = self._urgencies
-        urgency = np.maximum(now + (now - before) / 2, now / 1.5)
+        urgency = self._urgency.copy()
         support = self._columns[self._coefs[-1, :, 1:].any(axis=0)]
         support = np.union1d(support, self.free)
         urgency[support] = np.inf
-        count = int(np.sum(urgency > MARGIN * alpha))
-        count = min(count, 2 * len(support)) + N_CANDIDATES
+        count = int(np.sum(urgency > alpha))
+        count = min(count, 3 * len(support)) + N_CANDIDATES
         if count >= 0.8 * len(urgency):
             return is_usable.nonzero()[0]
         best = np.sort(urgency.argpartition(-count)[-count:])
@@ -183,7 +188,11 @@ class Tracer:
             vectors = csr_array(vstack([csr_array(ones), self._X[:, columns].T]))
         else:
             vectors = np.empty((1 + len(columns), ones.size))
-            vectors[0], vectors[1:] = 1.0, self._design.vectors(columns)
+            vectors[0], places = 1.0, 1 + self._columns.searchsorted(columns)
+            is_held = np.isin(columns, self._columns)  # and quick to copy
+            if is_held.any():
+                vectors[1:][is_held] = self._newton.vectors[places[is_held]]
+            vectors[1:][~is_held] = self._design.vectors(columns[~is_held])
         self._columns = columns
         self._newton = Newton(self.loss, vectors, bool(self._penalty.is_positive))
 
@@ -197,10 +206,9 @@ class Tracer:
         terms[:, 0] = alphas[:, None] * l1_ratio * factors
         terms[:, 1] = alphas[:, None] * (1 - l1_ratio) * factors
         terms[:, 1, factors == 0] = self._ridges
-        terms[:, 2] = 1 / (
-            np.clip(tolerance, FINEST * sizes, TOLERANCE * sizes) + 1e-300
-        )
-        terms[:, 2, 0] *= 10  # an uncentred column's gradient includes the intercept's
+        tolerances = np.clip(tolerance, FINEST * sizes, TOLERANCE * sizes) + 1e-300
+        loosening = (self._slack / TOLERANCE * alphas / (self.first_alpha or 1)).clip(1)
+        terms[:, 2] = 1 / np.outer(loosening, tolerances)
         return self._newton.solve(terms, start, guess)
 
     def _gradients(self, coefs: Array) -> Array:

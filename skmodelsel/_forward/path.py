@@ -106,6 +106,7 @@ class ForwardBuilder:
 
     loss: ClassVar[type[Loss]] = SquaredLoss
     is_greedy: ClassVar[bool] = True
+    is_exact: ClassVar[bool] = True
 
     ridge: float | Array  # for each column, as a share of its sum of squares
 

@@ -39,6 +39,7 @@ class LassoBuilder:
 
     loss: ClassVar[type[Loss]] = SquaredLoss
     is_greedy: ClassVar[bool] = False
+    is_exact: ClassVar[bool] = True
 
     standardize: bool
     positive: bool

@@ -31,8 +31,12 @@ class LogisticLoss(Loss):
 
     def by_row(self, scores: Array) -> tuple[Array, Array]:
         if len(signs := self.target.responses) == 1:
-            odds = np.exp((signs * scores).clip(-700, 700))  # of each row's own class
-            return np.log1p(1 / odds[:, 0]), signs / (1 + odds)
+            margins = (signs * scores).clip(max=700)
+            totals = np.exp(margins)
+            totals += 1
+            losses = np.log(totals)
+            losses -= margins
+            return losses[:, 0], np.divide(signs, totals, out=totals)
         scores = scores - scores.max(axis=1, keepdims=True)
         own = np.einsum("bkn,kn->bn", scores, self._members)
         chances = np.exp(scores, out=scores)

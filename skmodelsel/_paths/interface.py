@@ -82,6 +82,8 @@ class PathBuilder(Protocol):
 
     # Whether a fold may find a feature hundreds of steps later than all rows do.
     is_greedy: ClassVar[bool]
+    # Whether it goes from knot to knot at a steady cost, or else iterates.
+    is_exact: ClassVar[bool]
 
     @property
     def loss(self) -> type[Loss]:

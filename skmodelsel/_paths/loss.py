@@ -100,9 +100,11 @@ class Loss:
         far from the centre (Obuchi and Kabashima, 2018).
         """
         curvatures, reach = self.curvatures(scores), 0.0
-        for _ in range(8):  # Newton's method makes the leverages add up to `dof`
+        for _ in range(10):  # Newton's method makes the leverages add up to `dof`
             kept = 1 / (1 + reach * curvatures)
-            reach += (dof - np.sum(1 - kept)) / np.vdot(curvatures * kept, kept)
+            if (missing := dof - kept.size + kept.sum()) <= 0.01 * dof:
+                break
+            reach += missing / np.vdot(curvatures * kept, kept)
         residuals = self.evaluate(scores[None])[1]
         return float(self.evaluate(scores - reach * residuals)[0][0])
 
