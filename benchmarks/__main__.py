@@ -12,6 +12,7 @@ SYNTHETIC = [
     "path",
     "logistic",
     "fits",
+    "losses",
     "selection",
     "wavelets",
     "polynomials",

@@ -55,7 +55,7 @@ class Newton:
 
     @property
     def hessians(self) -> Array | None:
-        """The quadratic's matrix for each score, unless those are too large to store."""
+        """The quadratic's matrix for each score, unless those are too large."""
         matrices, sparse, _ = self._quadratic
         return matrices if sparse is None else None
 

@@ -50,6 +50,8 @@ def least_alpha_ratio(n_rows: float, n_columns: int) -> float:
 class Tracer:
     """One path under way. Coefficients have the intercept first, then some columns."""
 
+    _newton: Newton
+
     def __init__(self, X: Any, loss: Loss, penalty: Penalty, slack: float = 0) -> None:
         """Start it. Gradients may also miss by the share `slack` of each alpha."""
         self._slack = slack
@@ -155,7 +157,7 @@ class Tracer:
             )
 
     def _candidates(self, alpha: float) -> Array:
-        """Return the support, and the columns that are likeliest to enter by an alpha."""
+        """Return the support, and the columns likeliest to enter by an alpha."""
         is_usable = np.isfinite(self._penalty.factors)
         # A squared loss needs the products of the columns only once.
         few = min(self._X.shape[0], FEW_FOR_SQUARES) * self.loss.is_squared
