@@ -24,6 +24,7 @@ SAME_CURVATURE = 0.02
 LEAST_CURVATURE = 1e-9
 # Products of the columns are stored up to this many times the entries, and this total.
 PRODUCTS_PER_ENTRY, MAX_PRODUCTS = 6, 10**8
+# The share of a fault that a step may leave; less on tall data, where a trial is dear.
 LOOSEST = 0.1
 # BLAS multiplies blocks of so many entries where they lie, and copies larger ones.
 BLOCK = 120_000
@@ -62,9 +63,8 @@ class Newton:
     def scores(self, coefs: Array) -> Array:
         """Return the scores of some sets of coefficients."""
         flat = coefs.reshape(-1, coefs.shape[-1])
-        scores = np.empty((len(flat), self.vectors.shape[1]))
-        for rows, block in self._blocks:
-            scores[:, rows] = flat @ block
+        parts = [flat @ block for _, block in self._blocks]
+        scores = np.hstack(parts) if len(parts) > 1 else np.ascontiguousarray(parts[0])
         return scores.reshape(*coefs.shape[:-1], -1)
 
     def solve(self, terms: Array, start: Array, guess: Array) -> Solutions:

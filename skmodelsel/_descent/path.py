@@ -1,5 +1,6 @@
 """A loss with a penalty as a kind of path."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -109,14 +110,14 @@ class GridPath:
         losses *= self.loss.scorer_factor
         return ErrorCurve(self.knots, losses, np.zeros(len(losses) - 1))
 
-    def scores(self, data: TrainingSet, positions: Array) -> Array:
-        """Return the scores of all rows."""
-        values = self.values[self._rows(positions)] / self.scaling.scale[self.features]
-        flat = values.reshape(-1, len(self.features)) @ data.X[:, self.features].T
-        shifts = self.intercepts[self._rows(positions)]
-        shifts -= values @ self.scaling.mean[self.features]
-        scores: Array = flat.reshape(*shifts.shape, -1) + shifts[..., None]
-        return scores
+    def scores(self, data: TrainingSet, positions: Array) -> Iterator[Array]:
+        """Yield the scores of all rows, at each position."""
+        X, (mean, scale, *_) = data.X[:, self.features], self.scaling
+        for rows in np.array_split(self._rows(positions), len(positions) // 16 + 1):
+            values = self.values[rows] / scale[self.features]
+            shifts = self.intercepts[rows] - values @ mean[self.features]
+            flat = values.reshape(shifts.size, X.shape[1]) @ X.T
+            yield from flat.reshape(*shifts.shape, X.shape[0]) + shifts[..., None]
 
     def _rows(self, positions: Array) -> Array:
         rows: Array = (self.knots.searchsorted(positions, "right") - 1).clip(0)

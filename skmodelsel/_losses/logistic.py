@@ -26,7 +26,7 @@ class LogisticLoss(Loss):
         return LogisticModel(features, coef, intercept, classes[order])
 
     def null_scores(self) -> Array:
-        shares = (self._members @ self.weights).clip(ABSENT, 1 - ABSENT)
+        shares = ((self.target.responses > 0) @ self.weights).clip(ABSENT, 1 - ABSENT)
         return np.asarray(np.log(shares if len(shares) > 1 else shares / (1 - shares)))
 
     def by_row(self, scores: Array) -> tuple[Array, Array]:
@@ -38,11 +38,12 @@ class LogisticLoss(Loss):
             losses -= margins
             return losses[:, 0], np.divide(signs, totals, out=totals)
         scores = scores - scores.max(axis=1, keepdims=True)
-        own = np.einsum("bkn,kn->bn", scores, self._members)
-        chances = np.exp(scores, out=scores)
+        members = slice(None), self._codes, np.arange(len(self._codes))
+        own, chances = scores[members], np.exp(scores, out=scores)
         totals = chances.sum(axis=1)
-        chances /= totals[:, None]
-        return np.log(totals) - own, np.subtract(self._members, chances, out=chances)
+        chances *= -1 / totals[:, None]
+        chances[members] += 1
+        return np.log(totals) - own, chances
 
     def curvatures(self, scores: Array) -> Array:
         misses = np.abs(self.by_row(scores[None])[1][0])
@@ -50,5 +51,6 @@ class LogisticLoss(Loss):
         return curvatures
 
     @cached_property
-    def _members(self) -> Array:
-        return 1.0 * (self.target.responses > 0)
+    def _codes(self) -> Array:
+        codes: Array = self.target.responses.argmax(axis=0)
+        return codes

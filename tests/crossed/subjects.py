@@ -81,7 +81,7 @@ SUBJECTS = {
     "regressor by AICc": Subject(sms.LassoPathRegressor("aicc"), NUMBERS),
     "elastic net": Subject(sms.LassoPathRegressor(l1_ratio=0.7), NUMBERS),
     "counts": Subject(OnCounts(loss="poisson"), NUMBERS),
-    "survival": Subject(OnTimes(), NUMBERS, handicap=0.2),
+    "survival": Subject(OnTimes(), NUMBERS, handicap=0.25),
     "classifier": Subject(sms.LassoPathClassifier(), CLASSES),
     "classifier by BIC": Subject(
         sms.LassoPathClassifier("bic"), CLASSES, max_columns=99

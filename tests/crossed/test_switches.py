@@ -15,6 +15,7 @@ WIDE, TALL = "many columns, few effects", "plain"
 
 # The constant, a value that takes the other side, a model, a table, and by what share
 # of y's spread the outputs may differ: rounding, a solver's tolerance, or other folds.
+NET = sms.LassoPathRegressor(l1_ratio=0.5)
 SWITCHES = [
     ("_criteria.scout.SHORT_PATH", 999, LASSO, WIDE, 1e-9),
     ("_criteria.scout.LOOKAHEAD", 5, LASSO, WIDE, 1e-9),
@@ -37,6 +38,9 @@ SWITCHES = [
     ("_lasso.working_set.FEW_COLUMNS", 999, LASSO, WIDE, 1e-9),
     ("_lasso.tracer.MAX_WORKING_SETS", 1, MIN, "three classes", 0),
     ("_descent.tracer.FEW_COLUMNS", 999, CLASSIFIER, WIDE, 1e-3),
+    ("_descent.tracer.FEW_FOR_SQUARES _descent.tracer.FEW_COLUMNS", 0, NET, TALL, 1e-3),
+    ("_descent.newton.BLOCK", 0, CLASSIFIER, TALL, 1e-6),
+    ("_descent.newton.MAX_PRODUCTS", 0, NET, TALL, 1e-3),
     ("_descent.newton.MAX_PRODUCTS", 0, CLASSIFIER, "a difference", 1e-2),
     ("_selection.intervals.TALL", 999, LASSO, TALL, 0.06),
     ("_selection.intervals.MAX_ROWS", 150, LASSO, TALL, 0.15),
