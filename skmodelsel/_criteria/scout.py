@@ -53,7 +53,7 @@ def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
         last = path.n_features(promising).max(initial=bounds.least)
         needed = min(2 * last + LOOKAHEAD, longest)
     farthest = path.dof(knots).max(initial=0)
-    is_over = path.is_complete and farthest < most_dof
+    is_over = path.is_complete and farthest < most_dof * n_responses
     if not len(promising) or (
         not is_over and path.dof(promising).max() >= NEARLY_ALL * farthest
     ):

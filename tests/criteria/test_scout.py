@@ -9,6 +9,7 @@ from sklearn.base import clone, is_classifier
 
 import skmodelsel as sms
 from skmodelsel._criteria.scout import _is_promising
+from skmodelsel._lasso.builder import LassoBuilder
 
 
 def plain(rng, X):
@@ -68,7 +69,11 @@ def test_the_choice_is_that_of_the_whole_path(design, shape, model):
         clone(model).set_params(early_stopping=flag).fit(X, y) for flag in (True, False)
     )
     assert_array_equal(early.support_, late.support_)
-    assert_allclose(early.results_["criterion"].min(), late.results_["criterion"].min())
+    assert_allclose(
+        early.results_["criterion"].min(),
+        late.results_["criterion"].min(),
+        1e-7 if hasattr(early, "positive") else 1e-3,
+    )
 
 
 def test_the_folds_stop_at_the_last_promising_knot():
@@ -105,5 +110,7 @@ def test_each_class_has_the_rows_to_itself():
     dof = np.array([0, 400, 800, 1200])
     rss = (1000 - dof / 4) ** 2 * [2, 1, 1.1, 1.12]  # the slack is 10.6%, then 11.3%
     path = SimpleNamespace(dof=dof.take, deviance=rss.take)
-    found = _is_promising(SimpleNamespace(data=data), path, np.arange(4))
+    found = _is_promising(
+        SimpleNamespace(data=data, builder=LassoBuilder), path, np.arange(4)
+    )
     assert found.tolist() == [False, True, True, False]

@@ -30,6 +30,8 @@ ESTIMATORS = [
     sk.PolynomialAICRegressor(fit_intercept=False, weight_type="absolute"),
     sk.PolynomialAICRegressor(average=True, weight_type="frequency"),
 ]
+# Those whose y the common checks do not provide.
+OTHERS = [sk.LassoPathSurvival(), sk.LassoPathRegressor(loss="poisson", l1_ratio=0.5)]
 RANDOM = np.random.RandomState(0)  # whose stream, unlike a Generator's, is frozen
 X = RANDOM.normal(size=(40, 15))
 Y = X[:, 0] + 0.5 * X[:, 0] ** 2 + 0.5 * RANDOM.normal(size=40)
@@ -46,6 +48,10 @@ def inputs(estimator):
 
 
 def target(estimator):
+    if isinstance(estimator, sk.LassoPathSurvival):
+        return np.c_[Y > -0.5, np.exp(-Y)]
+    if getattr(estimator, "loss", None) == "poisson":
+        return np.round(np.exp(Y / 2))
     return (Y > 0.5).astype(int) if is_classifier(estimator) else Y
 
 
@@ -59,10 +65,12 @@ def outputs(estimator, size=np.inf):
     for name in ("transform", "predict", "predict_interval", "predict_proba"):
         if hasattr(estimator, name) and len(joined) < size:
             joined = np.append(joined, getattr(estimator, name)(inputs(estimator)[:3]))
+    if hasattr(estimator, "predict_survival"):
+        joined = np.append(joined, estimator.predict_survival(X[:3], [1]))
     return joined
 
 
 if __name__ == "__main__":
-    fitted = [fit(clone(estimator)) for estimator in ESTIMATORS]
+    fitted = [fit(clone(estimator)) for estimator in ESTIMATORS + OTHERS]
     with Path(__file__).with_name(f"{sk.__version__}.pkl").open("xb") as file:
         pickle.dump([(estimator, outputs(estimator)) for estimator in fitted], file)
