@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 import skmodelsel as sms
-from tests.stored.store import X, Y, fit, inputs, outputs
+from tests.stored.store import X, Y, fit, inputs, outputs, target
 
 FOLDER = Path(__file__).parent
 
@@ -46,7 +46,7 @@ def test_estimators_can_be_plotted(stored):
             assert f"{estimator.degree_} *" in estimator.summary()
         elif isinstance(estimator, sms.LassoPathSelector | sms.LassoPathRegressor):
             display = sms.LassoPathDisplay.from_estimator(
-                estimator, X, Y, ax=Figure().subplots()
+                estimator, X, target(estimator), ax=Figure().subplots()
             )
             assert display.choices[0][1] == estimator.l1_norm_
             display = sms.TimeScaleDisplay.from_estimator(
