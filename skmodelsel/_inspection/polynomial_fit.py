@@ -68,6 +68,7 @@ class PolynomialFitDisplay:
         y: Any = None,
         *,
         confidence: float = 0.95,
+        residuals: bool = False,
         ax: Any = None,
     ) -> Self:
         """Plot a fitted polynomial over the range that it was fitted on.
@@ -83,6 +84,8 @@ class PolynomialFitDisplay:
             Their targets.
         confidence : float, default=0.95
             Nominal coverage of both bands.
+        residuals : bool, default=False
+            Whether to subtract the curve from everything, which shows small misses.
         ax : matplotlib Axes, default=None
             Where to draw; by default a new figure.
 
@@ -115,13 +118,18 @@ class PolynomialFitDisplay:
         label = "average of degrees" if model.average else f"degree {model.degree_}"
         points = None
         if X is not None:
-            x = _on_axis(transform_through(before, unmasked(X, "X")), kind)
-            points = x, column_or_1d(numeric(y, "y"))
+            X = transform_through(before, unmasked(X, "X"))
+            points = _on_axis(X, kind), column_or_1d(numeric(y, "y"))
         x_label += {DURATIONS: " (s)", ZONED_DATES: " (UTC)"}.get(kind, "")
         axis_labels = x_label, getattr(y, "name", None) or "y"
-        return cls(
-            _on_axis(grid, kind), model.predict(grid), bands, label, points, axis_labels
-        ).plot(ax)
+        curve = np.asarray(model.predict(grid))
+        if residuals:
+            bands = {name: band - curve[:, None] for name, band in bands.items()}
+            points = points and (points[0], points[1] - fitted.predict(X))
+            curve, axis_labels = 0 * curve, (x_label, f"residual of {axis_labels[1]}")
+        return cls(_on_axis(grid, kind), curve, bands, label, points, axis_labels).plot(
+            ax
+        )
 
     def plot(self, ax: Any = None) -> Self:
         """Draw the display, on the given axes or in a new figure."""

@@ -8,6 +8,7 @@ import numpy as np
 from skmodelsel._polynomial.basis import Basis, first_terms
 from skmodelsel._polynomial.compensated import exact_gradient, to_raw_powers
 from skmodelsel._polynomial.degrees import Candidates
+from skmodelsel._polynomial.replicates import SharedError
 from skmodelsel._polynomial.sample import Sample
 from skmodelsel._types import Array
 
@@ -18,6 +19,7 @@ class Uncertainty(NamedTuple):
     spread: Array  # spread.T @ spread is the mean squared error of its coefficients
     noise_variance: float
     dof: float
+    shared: float  # the share of the noise that readings of one sample have in common
 
 
 class Curve(NamedTuple):
@@ -28,7 +30,8 @@ class Curve(NamedTuple):
     powers: Array
     raw_coef: Array
     raw_covariance: Array
-    given_degree: Uncertainty
+    classical: Uncertainty
+    given_degree: Uncertainty  # with any error that replicates share
     overall: Uncertainty  # with the doubt about the degree
 
 
@@ -51,14 +54,18 @@ def make_curve(found: Candidates, sample: Sample, average: bool) -> Curve:
         gradient = exact_gradient(basis, coef, sample.columns, sample.y, sample.weights)
         correction = inverse @ (gradient @ inverse)
 
-    given_degree = overall = _uncertainty(found, sample, shares, effects)
+    classical = given_degree = overall = _uncertainty(found, sample, shares, effects)
+    if found.shared:
+        given_degree = _uncertainty(found, sample, shares, effects, found.shared)
     if len(found.ranks) > 1:
-        overall = _uncertainty(found, sample, _rivals(found, shares), effects)
+        overall = _uncertainty(
+            found, sample, _rivals(found, shares), effects, found.shared
+        )
     with np.errstate(over="ignore", invalid="ignore"):
         raw_coef, expansion = to_raw_powers(basis, found.terms.times, coef, correction)
-        raw_spread = given_degree.spread @ expansion
+        raw_spread = classical.spread @ expansion
         covariance = raw_spread.T @ raw_spread
-    if not np.isfinite(covariance if given_degree.dof else raw_coef).all():
+    if not np.isfinite(covariance if classical.dof else raw_coef).all():
         warnings.warn(
             "In these units of X, coef_ or covariance_ overflows float64. Predictions "
             "are not affected; rescale X to read the coefficients.",
@@ -71,6 +78,7 @@ def make_curve(found: Candidates, sample: Sample, average: bool) -> Curve:
         powers=found.terms.powers[:n_terms].copy(),
         raw_coef=raw_coef,
         raw_covariance=covariance,
+        classical=classical,
         given_degree=given_degree,
         overall=overall,
     )
@@ -83,7 +91,11 @@ def _rivals(found: Candidates, shares: Array) -> Array:
 
 
 def _uncertainty(
-    found: Candidates, sample: Sample, shares: Array, effects: Array
+    found: Candidates,
+    sample: Sample,
+    shares: Array,
+    effects: Array,
+    shared: SharedError | None = None,
 ) -> Uncertainty:
     """Add up each degree's own variance and its squared distance from the curve."""
     fits, ranks, shares = found.fits, found.ranks[: len(shares)], shares / shares.sum()
@@ -94,6 +106,11 @@ def _uncertainty(
         variances = np.full(len(ranks), sample.known_variance * sample.mean_weight)
     else:
         variances = fits.rss[ranks] / (dofs if dofs[-1] else np.nan)
+    noises, common = variances / sample.mean_weight, np.zeros(len(ranks))
+    if shared:
+        variances, dofs, own = shared.variances(ranks)
+        common = (variances - own) / shared.n_readings
+        noises, variances = own + common, variances * sample.mean_weight
     is_used = np.arange(rank) < ranks[:, None]
     inverse = fits.inverse[:n_terms, :rank].T
     within = np.sqrt((shares * variances) @ is_used)[:, None] * inverse
@@ -101,6 +118,7 @@ def _uncertainty(
     between = (np.sqrt(shares)[:, None] * distances) @ inverse
     return Uncertainty(
         np.concatenate([within, between]),
-        float(shares @ variances / sample.mean_weight),
+        float(shares @ noises),
         np.inf if sample.known_variance else float(shares @ dofs),
+        float(shares @ common / (shares @ noises)) if shared else 0.0,
     )

@@ -11,6 +11,7 @@ from skmodelsel._polynomial import evidence
 from skmodelsel._polynomial.basis import Basis, leja_points, make_basis
 from skmodelsel._polynomial.leverage import mean_leverage
 from skmodelsel._polynomial.nested import NestedFits, factorise
+from skmodelsel._polynomial.replicates import Replicates, SharedError
 from skmodelsel._polynomial.sample import Sample
 from skmodelsel._polynomial.terms import MAX_TERMS, Terms, exclusive_pairs, list_terms
 from skmodelsel._types import Array, Table
@@ -27,12 +28,21 @@ class Candidates(NamedTuple):
     results: Table
     doubt: Array  # each degree's share in the intervals
     best: int
+    shared: SharedError | None
 
 
 def fit_degrees(
-    sample: Sample, criterion: str, min_degree: int, max_degree: int, interactions: bool
+    sample: Sample,
+    replicates: Replicates | None,
+    criterion: str,
+    min_degree: int,
+    max_degree: int,
+    interactions: bool,
 ) -> Candidates:
-    """Fit each degree in range that the data can identify, and rate them."""
+    """Fit each degree in range that the data can identify, and rate them.
+
+    Given `replicates`, the default criterion allows for an error that they share.
+    """
     n_features, unused = len(sample.columns), int(not sample.has_intercept)
     _check_term_limit(n_features, min_degree, interactions)
     spare = _spare_rows(sample, criterion)
@@ -61,12 +71,14 @@ def fit_degrees(
             f" these n_samples={sample.n:g} provide. Lower min_degree."
         )
     leverage = mean_leverage(basis, fits, sample)[ranks]
-    results, doubt = _rate_degrees(degrees, ranks, leverage, fits, sample)
+    rss = np.maximum(fits.rss, sample.least_rss) / sample.mean_weight
+    shared = SharedError.weigh(replicates, sample, rss[ranks], ranks, rss[1 - unused])
+    results, doubt = _rate_degrees(degrees, ranks, leverage, rss, sample, shared)
     results["weight"] = formulas.akaike_weights(results[criterion])
     best = formulas.best_index(results[criterion], degrees)
     if best == len(degrees) - 1 and min_degree < max_degree:
         _warn_at_limit(degrees[best], max_degree, terms.is_cut_short, max_terms)
-    return Candidates(terms, basis, fits, ranks, leverage, results, doubt, best)
+    return Candidates(terms, basis, fits, ranks, leverage, results, doubt, best, shared)
 
 
 def _spare_rows(sample: Sample, criterion: str) -> int:
@@ -110,11 +122,15 @@ def _check_term_limit(n_features: int, min_degree: int, interactions: bool) -> N
 
 
 def _rate_degrees(
-    degrees: Array, ranks: Array, leverage: Array, fits: NestedFits, sample: Sample
+    degrees: Array,
+    ranks: Array,
+    leverage: Array,
+    floored: Array,
+    sample: Sample,
+    shared: SharedError | None,
 ) -> tuple[Table, Array]:
     """Return every criterion's value at each degree, and the doubt among them."""
     n, variance, null = sample.n, sample.known_variance, int(sample.has_intercept)
-    floored = np.maximum(fits.rss / sample.mean_weight, n * sample.rounding**2)
     rss, k = floored[ranks], ranks if variance else ranks + 1
     deviance = formulas.gaussian_deviance(rss, n, variance) - sample.log_precision
     aic = formulas.aic(deviance, k)
@@ -123,10 +139,13 @@ def _rate_degrees(
     if variance:
         explained = (floored[null] - rss) / variance
         factor = evidence.bayes_factor_at_known_variance(explained, ranks - null)
+    elif shared:  # AICc, which trusts the readings' scatter, then has no say
+        factor = shared.evidence
     else:
         factor = evidence.bayes_factor(rss, ranks - null, floored[null], n - null)
-    auto = evidence.safeguarded(factor, aicc, leverage, evidence.CHOICE)
-    doubt = evidence.safeguarded(factor, aicc, leverage, evidence.DOUBT)
+    second = np.full(len(aicc), np.inf) if shared else aicc
+    auto = evidence.safeguarded(factor, second, leverage, evidence.CHOICE)
+    doubt = evidence.safeguarded(factor, second, leverage, evidence.DOUBT)
     results = {
         "degree": degrees,
         "rss": rss,

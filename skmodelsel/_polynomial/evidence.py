@@ -30,7 +30,9 @@ CHOICE = Strictness(aicc_margin=6.0, leverage_power=4.0)
 DOUBT = Strictness(aicc_margin=0.0, leverage_power=1.25)
 
 
-def bayes_factor(rss: Array, slopes: Array, null_rss: float, null_dof: float) -> Array:
+def bayes_factor(
+    rss: Array, slopes: Array, null_rss: float | Array, null_dof: float
+) -> Array:
     """Rate fits against the constant under a g-prior, with g = max(F - 1, 0).
 
     This is George and Foster's (2000) local empirical Bayes.

@@ -43,11 +43,8 @@ def _between_rows(sample: Sample) -> Array:
 
     The corners of the box around correlated features are far from any real input.
     """
-    random = np.random.RandomState(0)  # whose stream is frozen
-    widths = np.ptp(sample.x_range, axis=0)
-    mixture = random.uniform(1, 2, len(widths)) / np.where(widths > 0, widths, 1.0)
-    keys = sum(map(np.multiply, mixture, sample.columns - sample.x_range[0, :, None]))
-    distinct = sample.columns[:, np.unique(keys, return_index=True)[1]]
+    random = np.random.RandomState(1)  # whose stream is frozen
+    distinct = sample.columns[:, np.unique(sample.keys(), return_index=True)[1]]
     starts, stops = random.randint(distinct.shape[1], size=(2, N_PROBES))
     # The widest gaps lie next to the extremes.
     extremes = np.append(distinct.argmin(axis=1), distinct.argmax(axis=1))

@@ -1,7 +1,9 @@
 """The polynomial regressor."""
 
+from copy import copy
+from functools import partial
 from itertools import repeat
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -26,7 +28,10 @@ from skmodelsel._polynomial.basis import basis_blocks, first_terms
 from skmodelsel._polynomial.calibration import invert
 from skmodelsel._polynomial.curve import make_curve
 from skmodelsel._polynomial.degrees import fit_degrees
+from skmodelsel._polynomial.limits import DetectionLimits, find_limits
+from skmodelsel._polynomial.replicates import find_replicates
 from skmodelsel._polynomial.sample import discount_copies, make_sample
+from skmodelsel._polynomial.standards import check_standards, readings_of
 from skmodelsel._polynomial.summary import summarise
 from skmodelsel._polynomial.weights import relative_variance
 from skmodelsel._types import Array
@@ -73,6 +78,9 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         is taken as given.
     noise_variance_ : float
         ``RSS / (n - n_terms - 1)``, for an observation of average precision.
+    lack_of_fit_ : named tuple or None
+        The F ``statistic`` and ``pvalue`` of the curve's misses against the scatter of
+        rows with equal x, or None if there are no such rows.
     results_ : dict of ndarray
         One row per candidate: ``degree``, ``rss``, ``log_likelihood``, ``aic``,
         ``aicc``, ``bic``, ``auto`` and ``weight``, the Akaike weight by ``criterion``.
@@ -148,10 +156,15 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
             sample = make_sample(
                 X, y, sample_weight, self.weight_type, self.fit_intercept
             )
-            if self.criterion == "auto" and self.min_degree < self.max_degree:
+            replicates, n_rows = find_replicates(sample), sample.n
+            if (
+                is_auto := self.criterion == "auto"
+                and self.min_degree < self.max_degree
+            ):
                 sample = discount_copies(sample, self.weight_type == "frequency")
             found = fit_degrees(
                 sample,
+                replicates if is_auto else None,
                 self.criterion,
                 int(self.min_degree),
                 int(self.max_degree),
@@ -164,10 +177,16 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         self.degree_ = int(found.results["degree"][found.best])
         self.intercept_, self.coef_ = float(curve.raw_coef[0]), curve.raw_coef[1:]
         self.powers_, self.covariance_ = curve.powers[1:], curve.raw_covariance
-        _, self.noise_variance_, self._residual_dof = curve.given_degree
+        _, self.noise_variance_, self._residual_dof, _ = curve.classical
+        self._given_degree = (*curve.given_degree,)
+        rank = found.ranks[found.best]
+        self.lack_of_fit_ = replicates and replicates.lack_of_fit(
+            found.fits.rss[rank], rank, n_rows
+        )
+        self._readings = readings_of(sample, self.weight_type == "frequency")
         self.x_range_ = sample.x_range
         self._basis, self._coef = curve.basis, curve.coef
-        self._spread, self._typical_variance, self._dof = curve.overall
+        self._spread, self._typical_variance, self._dof, self._shared = curve.overall
         self._typical_weight, self._noise_profile = sample.user_weight, sample.noise
         return self
 
@@ -228,8 +247,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         variance = self._variance(X)
         if kind == "prediction":
             variance += self._noise(X, sample_weight)
-        quantile = stdtrit(min(self._dof, 1e300), (1 + confidence) / 2)
-        mean, margin = self._mean(X), quantile * np.sqrt(variance)
+        mean, margin = self._mean(X), self._quantile(confidence) * np.sqrt(variance)
         return np.column_stack([mean - margin, mean + margin])
 
     def inverse_predict(
@@ -259,30 +277,81 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         std : ndarray of shape (n_samples,)
             Only if ``return_std``.
         """
-        self._check_one_feature("inverse_predict")
-        readings = np.atleast_1d(numeric(y, "y"))
-        targets = check_array(
-            readings, dtype=np.float64, ensure_2d=False, input_name="y"
-        )
-        if targets.ndim > 1:
-            targets = column_or_1d(targets)
-        x, slope = invert(
-            lambda x: self._mean(x[:, None]),
-            len(self.coef_),
-            self._domain(),
-            targets,
-        )
+        x, slope = self._invert("inverse_predict", y)
         [kind] = self.x_kinds_ or [NUMBERS]
         if not return_std:
             return from_seconds(x, kind)
-        variance = self._variance(x[:, None]) + self._noise(x[:, None], sample_weight)
         with np.errstate(divide="ignore", invalid="ignore"):  # at a turning point
-            std = np.sqrt(variance) / np.abs(slope)
+            std = self._deviation(x, sample_weight) / np.abs(slope)
         std_kind = NUMBERS if kind == NUMBERS else DURATIONS
         return from_seconds(x, kind), from_seconds(std, std_kind)
 
+    def inverse_interval(
+        self, y: Any, *, confidence: float = 0.95, n_readings: int = 1
+    ) -> Array:
+        """Return an interval for the x of each sample, about ``inverse_predict``.
+
+        Parameters
+        ----------
+        y : float or array-like of shape (n_samples,)
+            Each sample's measurement, or the mean of its readings.
+        confidence : float, default=0.95
+            The nominal coverage.
+        n_readings : int, default=1
+            How many readings each y is the mean of.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, 2)
+            Lower and upper bounds: Student's t times the standard error on each side.
+        """
+        check_confidence(confidence)
+        x, slope = self._invert("inverse_interval", y)
+        deviation = self._deviation(x, None, n_readings)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            margin = self._quantile(confidence) * deviation / np.abs(slope)
+        [kind] = self.x_kinds_ or [NUMBERS]
+        return np.column_stack(
+            [from_seconds(x + side * margin, kind) for side in (-1, 1)]
+        )
+
+    def detection_limits(
+        self, *, alpha: float = 0.05, n_readings: int = 1
+    ) -> DetectionLimits:
+        """Return the limits of ISO 11843 and DIN 32645, from the prediction band.
+
+        As those standards do, they take the chosen degree as given.
+
+        Parameters
+        ----------
+        alpha : float, default=0.05
+            The rate of false detections, and of misses at the detection limit.
+        n_readings : int, default=1
+            How many readings a result is the mean of.
+
+        Returns
+        -------
+        named tuple
+            Values of x. A blank is read as above ``decision`` at the rate alpha, and a
+            sample at ``detection`` as below it at that rate. At ``quantification``, x
+            is three times the half-width of its two-sided interval.
+        """
+        self._check_one_feature("detection_limits")
+        if not (isinstance(alpha, Real) and 0 < float(alpha) < 0.5):
+            raise ValueError(f"alpha must lie between 0 and 0.5; got {alpha!r}.")
+        model = copy(self)
+        model._spread, model._typical_variance, model._dof, model._shared = (
+            self._given_degree
+        )
+        deviation = partial(model._deviation, sample_weight=None, n_readings=n_readings)
+        return find_limits(
+            self.to_polynomial(), deviation, min(model._dof, 1e300), alpha
+        )
+
     def summary(self) -> str:
         """Report the equation, each coefficient's error and p-value, and all degrees.
+
+        With one feature, it also reads each standard back, and names any outlier.
 
         Returns
         -------
@@ -290,7 +359,10 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
             Plain text, for ``print``.
         """
         check_is_fitted(self, "coef_")
-        return summarise(self, self._residual_dof, np.abs(self._coef[1:]).sum())
+        checks = (
+            check_standards(self, self._terms, self._readings) if self._readings else []
+        )
+        return summarise(self, self._residual_dof, np.abs(self._coef[1:]).sum(), checks)
 
     def to_polynomial(self) -> Polynomial:
         """Return a one-feature curve as a NumPy polynomial, for derivatives and roots.
@@ -310,11 +382,16 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         return curve
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
+        variance = state.get("_typical_variance", state.get("noise_variance_"))
         return {
+            "_given_degree": (state.get("_spread"), variance, state.get("_dof"), 0.0),
             "x_kinds_": None,  # so dates are read in the unit they come in, as then
             "_noise_profile": None,
+            "lack_of_fit_": None,
+            "_readings": (),
+            "_shared": 0.0,
             "_residual_dof": state.get("_dof"),
-            "_typical_variance": state.get("noise_variance_"),
+            "_typical_variance": variance,
         }
 
     def _check_parameters(self) -> None:
@@ -361,6 +438,37 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
             low, high = min(low, 0), max(high, 0)
         return np.array([low, high if low < high else low + abs(low) + 1])
 
+    def _invert(self, method: str, y: Any) -> tuple[Array, Array]:
+        self._check_one_feature(method)
+        readings = np.atleast_1d(numeric(y, "y"))
+        targets = check_array(
+            readings, dtype=np.float64, ensure_2d=False, input_name="y"
+        )
+        if targets.ndim > 1:
+            targets = column_or_1d(targets)
+        return invert(
+            lambda x: self._mean(x[:, None]), len(self.coef_), self._domain(), targets
+        )
+
+    def _terms(self, x: Array) -> Array:
+        """Return the chosen degree's functions at some x, as rows."""
+        basis = first_terms(self._basis, self.degree_ + 1)
+        blocks = [each.copy() for _, each in basis_blocks(basis, kernel_input(x[None]))]
+        return np.hstack(blocks)[int(not self.fit_intercept and self.degree_ > 0) :]
+
+    def _quantile(self, confidence: float) -> float:
+        return float(stdtrit(min(self._dof, 1e300), (1 + confidence) / 2))
+
+    def _deviation(self, x: Array, sample_weight: Any, n_readings: int = 1) -> Array:
+        """Return the standard deviation of new results about a one-feature curve."""
+        check_scalar(n_readings, "n_readings", Integral, min_val=1)
+        noise = self._noise(x[:, None], sample_weight) * self._left_of_noise(n_readings)
+        return np.asarray(np.sqrt(self._variance(x[:, None]) + noise))
+
+    def _left_of_noise(self, n_readings: Any) -> Any:
+        """Return the share of a reading's variance that the mean of several has."""
+        return self._shared + (1 - self._shared) / n_readings
+
     def _mean(self, X: Array) -> Array:
         mean, basis = np.empty(len(X)), first_terms(self._basis, len(self._coef))
         for rows, block in basis_blocks(basis, kernel_input(X.T)):
@@ -375,7 +483,8 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
                 " degree, or give known errors with weight_type='absolute'."
             )
         variance = np.empty(len(X))
-        for rows, block in basis_blocks(self._basis, kernel_input(X.T)):
+        basis = first_terms(self._basis, self._spread.shape[1])
+        for rows, block in basis_blocks(basis, kernel_input(X.T)):
             parts = self._spread @ block
             variance[rows] = np.einsum("ij,ij->j", parts, parts)
         return variance
@@ -386,4 +495,9 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
         weights = check_weights(sample_weight, len(X))
         if not weights.all():
             raise ValueError("The sample_weight of a new observation must be positive.")
+        if self._noise_profile is None:  # so weights count readings
+            return np.asarray(
+                self._typical_variance
+                * self._left_of_noise(weights / self._typical_weight)
+            )
         return self._typical_variance * (self._typical_weight / weights)

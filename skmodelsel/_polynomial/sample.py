@@ -35,6 +35,21 @@ class Sample(NamedTuple):
     y_origin: float  # taken from y while it is factorised
     rounding: float  # the size of residual that rounding the inputs can explain
 
+    @property
+    def least_rss(self) -> float:
+        """The sum of squares that rounding can explain."""
+        return self.mean_weight * self.n * self.rounding**2
+
+    def keys(self) -> Array:
+        """Return a number for each row, which only rows with equal x share."""
+        if len(self.columns) == 1:
+            return self.columns.ravel()
+        widths = np.ptp(self.x_range, axis=0)
+        mixture = np.random.RandomState(0).uniform(1, 2, len(widths))  # a frozen stream
+        mixture /= np.where(widths > 0, widths, 1.0)
+        offsets = self.columns - self.x_range[0, :, None]
+        return np.asarray(sum(map(np.multiply, mixture, offsets)))
+
 
 def make_sample(
     X: Array, y: Array, sample_weight: Any, weight_type: str, has_intercept: bool

@@ -7,14 +7,18 @@ import numpy as np
 from scipy.special import stdtr
 
 from skmodelsel._data.dates import DURATIONS, NUMBERS
+from skmodelsel._text import numbers, table
 
 DIGITS = 6
 
 
-def summarise(model: Any, residual_dof: float, variation: float) -> str:
+def summarise(
+    model: Any, residual_dof: float, variation: float, checks: list[str]
+) -> str:
     """Return the equation, the coefficients and the table of degrees.
 
-    `variation` is about how much the curve changes over the range of x.
+    `variation` is about how much the curve changes over the range of x. The lines of
+    `checks` come last.
     """
     n_features = model.n_features_in_
     plain = ["x"] if n_features == 1 else [f"x{i}" for i in range(n_features)]
@@ -41,13 +45,14 @@ def summarise(model: Any, residual_dof: float, variation: float) -> str:
             facts.append("in seconds" + " since 1970" * (kind != DURATIONS))
         if facts:
             lines.append(f"where {symbol} is {', '.join(facts)}")
-    lines += ["", _describe_choice(model), _describe_noise(model, residual_dof), ""]
-    lines += _table(
+    lines += ["", _describe_choice(model), _describe_noise(model, residual_dof)]
+    lines += [*_describe_lack_of_fit(model.lack_of_fit_), ""]
+    lines += table(
         {
             "term": [term or "intercept" for term in terms],
-            "coefficient": _numbers(coef, form),
-            "std error": _numbers(errors, ".3g"),
-            "p-value": _numbers(p_values, ".2g"),
+            "coefficient": numbers(coef, form),
+            "std error": numbers(errors, ".3g"),
+            "p-value": numbers(p_values, ".2g"),
         }
     )
     results = model.results_
@@ -56,12 +61,12 @@ def summarise(model: Any, residual_dof: float, variation: float) -> str:
             f"{degree}{' *' * (row == model.best_index_)}"
             for row, degree in enumerate(results["degree"])
         ],
-        "rss": _numbers(results["rss"], ".5g"),
+        "rss": numbers(results["rss"], ".5g"),
     }
     for name in ("aic", "aicc", "bic", "auto", "weight"):
         if name in results:
-            degrees[name] = _numbers(results[name], ".2f")
-    return "\n".join([*lines, "", *_table(degrees)])
+            degrees[name] = numbers(results[name], ".2f")
+    return "\n".join([*lines, "", *table(degrees), *[""][: len(checks)], *checks])
 
 
 def _monomial(symbols: Sequence[str], powers: Sequence[int]) -> str:
@@ -110,14 +115,13 @@ def _describe_noise(model: Any, residual_dof: float) -> str:
     )
 
 
-def _numbers(values: Any, form: str) -> list[str]:
-    return ["-" if np.isnan(value) else format(value, form) for value in values]
-
-
-def _table(columns: dict[str, list[str]]) -> list[str]:
-    """Align the first column to the left, and the others to the right."""
-    padded = []
-    for index, (title, cells) in enumerate(columns.items()):
-        width, pad = max(map(len, [title, *cells])), str.rjust if index else str.ljust
-        padded.append([pad(cell, width) for cell in [title, *cells]])
-    return ["  ".join(row) for row in zip(*padded, strict=True)]
+def _describe_lack_of_fit(test: Any) -> list[str]:
+    if test is None or np.isnan(test.statistic):
+        return []
+    lines = [f"Lack of fit: F = {test.statistic:.3g}, p = {test.pvalue:.2g}."]
+    if test.pvalue < 0.05:
+        lines.append(
+            "The curve misses by more than replicates scatter. Either it has the wrong"
+            " shape,\nor replicates share an error, and the errors below are too small."
+        )
+    return lines
