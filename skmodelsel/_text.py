@@ -1,8 +1,11 @@
-"""Plain-text tables, for the summaries."""
+"""Plain text, for the summaries."""
 
 from collections.abc import Iterable
+from textwrap import wrap
 
 import numpy as np
+
+WIDTH = 88
 
 
 def numbers(values: Iterable[float], form: str) -> list[str]:
@@ -17,3 +20,23 @@ def table(columns: dict[str, list[str]]) -> list[str]:
         width, pad = max(map(len, [title, *cells])), str.rjust if index else str.ljust
         padded.append([pad(cell, width) for cell in [title, *cells]])
     return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+
+
+def paragraph(text: str, indent: str = "") -> list[str]:
+    """Break some text into lines."""
+    return wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent="     " * bool(indent),
+        break_on_hyphens=False,
+    )
+
+
+def shortened(name: str, width: int = 44) -> str:
+    """Cut the middle from a long name; its end tells one level from another."""
+    return (
+        name
+        if len(name) <= width
+        else f"{name[: width // 3]}..{name[width // 3 + 2 - width :]}"
+    )

@@ -29,10 +29,8 @@ curve = PolynomialAICRegressor().fit(standards, readings, noise_of(response) ** 
 print(curve.summary())
 
 # %%
-# Reading back the standards checks the curve. Half of the blanks, and of the top
-# standard's readings, lie outside its range; they are read from its continuation.
-recovered = standards.assign(found=curve.inverse_predict(readings))
-print(recovered.groupby(standards.columns[0])["found"].agg(["mean", "std"]).round(2))
+# The least amounts that can be told from a blank, detected, and measured.
+print(curve.detection_limits())
 
 # %%
 # Each unknown takes its precision from the standards near it. The first is a blank.

@@ -16,7 +16,7 @@ CRITERIA: dict[str, Criterion] = {
     "bic": partial(information.choose, information.bic),
     "ebic": partial(information.choose, information.ebic),
     "aicc": information.choose_by_aicc,
-    "cv": partial(cross_validation.choose, tolerance=0.0),
-    "cv_1se": partial(cross_validation.choose, tolerance=1.0),
+    "cv": partial(cross_validation.choose, is_frugal=False),
+    "cv_1se": partial(cross_validation.choose, is_frugal=True),
     "min": minimum_risk.choose,
 }

@@ -1,8 +1,10 @@
 """The outcome of a criterion: the candidates that it rated, and the winner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from skmodelsel._data.folds import Fold
 from skmodelsel._paths.interface import Path
 from skmodelsel._paths.linear import Model
 from skmodelsel._types import Array, Table
@@ -19,7 +21,7 @@ class Choice:
     place: dict[str, Any]  # the winner's size, and the path's own columns there
     # What only some criteria learn.
     noise_variance: float | None = None
-    selection_frequency: Array | None = None
+    fold_models: Sequence[tuple[Fold, Model]] = ()  # at the choice
 
 
 def make_choice(path: Path, positions: Array, scores: Table, best: int) -> Choice:

@@ -1,10 +1,12 @@
 """Choosing by the held-out error of the path's own predictions."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.formulas import best_index
-from skmodelsel._criteria.held_out import held_out_errors, trace_folds
+from skmodelsel._criteria.held_out import fold_models, held_out_errors, trace_folds
 from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.scoring import scorer_name, scoring_for
 from skmodelsel._criteria.settings import Settings
@@ -19,8 +21,8 @@ FEW_ROWS, REPEATS = 100, 3
 KNOT_SPACING = 1.01
 
 
-def choose(study: Study, settings: Settings, tolerance: float) -> Choice:
-    """Take the smallest model within `tolerance` standard errors of the best."""
+def choose(study: Study, settings: Settings, is_frugal: bool) -> Choice:
+    """Take the best model or, if frugal, the smallest that is nearly as good."""
     data = study.data
     folds = data.fair_folds(REPEATS if data.X.shape[0] < FEW_ROWS else 1)
     weights = np.array([data.weights_of(fold.test).sum() for fold in folds])
@@ -42,12 +44,19 @@ def choose(study: Study, settings: Settings, tolerance: float) -> Choice:
     error = spread / np.sqrt(max(n_independent - 1, 1))
 
     sizes = path.n_features(positions)
-    best = best_index(risk, sizes)
-    if tolerance:
-        near = (risk <= risk[best] + tolerance * error[best]).nonzero()[0]
-        best = int(near[sizes[near].argmin()])
+    best = (
+        within_one_error(risk, error, sizes) if is_frugal else best_index(risk, sizes)
+    )
     scores = {"criterion": risk, "risk": risk, "risk_std": spread, "risk_se": error}
-    return make_choice(path, positions, scores, best)
+    choice = make_choice(path, positions, scores, best)
+    return replace(choice, fold_models=fold_models(study, folds, choice.position))
+
+
+def within_one_error(risk: Array, errors: Array, sizes: Array) -> int:
+    """Return the smallest model within one standard error of the best."""
+    best = best_index(risk, sizes)
+    [near] = (risk <= risk[best] + errors[best]).nonzero()
+    return int(near[sizes[near].argmin()])
 
 
 def _by_own_loss(

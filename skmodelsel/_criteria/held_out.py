@@ -12,6 +12,7 @@ from skmodelsel._criteria.study import Batch, Study
 from skmodelsel._data.folds import Fold
 from skmodelsel._paths.error_curve import ErrorCurve, add_curves
 from skmodelsel._paths.interface import Extent, Path
+from skmodelsel._paths.linear import Model
 from skmodelsel._types import Array
 
 
@@ -47,11 +48,16 @@ def trace_folds(
     return whole, batches, min(end, whole.knots[-1])
 
 
+def fold_models(
+    study: Study, folds: list[Fold], position: float
+) -> list[tuple[Fold, Model]]:
+    """Return each fold with its own model at a position."""
+    _, batches = study.paths(Extent(position=position), folds)
+    return [(fold, path.model(position)) for fold, path in chain.from_iterable(batches)]
+
+
 def held_out_residuals(study: Study, position: float) -> tuple[Array, Array]:
     """Return the held-out rows, and each response's residuals there at a position."""
-    _, batches = study.paths(Extent(position=position), study.data.fair_folds())
-    rows, residuals = [], []
-    for fold, path in chain.from_iterable(batches):
-        rows.append(fold.test)
-        residuals.append(path.model(position).residuals(study.data, fold.test))
-    return np.concatenate(rows), np.hstack(residuals)
+    models = fold_models(study, study.data.fair_folds(), position)
+    residuals = [model.residuals(study.data, fold.test) for fold, model in models]
+    return np.concatenate([fold.test for fold, _ in models]), np.hstack(residuals)

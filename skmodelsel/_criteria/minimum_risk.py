@@ -1,7 +1,7 @@
 """The MIN criterion: held-out risk plus a penalty on size."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -12,7 +12,8 @@ from skmodelsel._criteria.own_risk import OwnRisk
 from skmodelsel._criteria.risks import Risk, risk_for
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Batch, Study
-from skmodelsel._paths.interface import Extent
+from skmodelsel._data.folds import Fold
+from skmodelsel._paths.interface import Extent, Path
 from skmodelsel._types import Array
 
 # A round has a fixed cost for each fold, and no size is measured twice.
@@ -32,11 +33,7 @@ def choose(study: Study, settings: Settings) -> Choice:
     is_cheap = isinstance(risk, OwnRisk) and risk.is_deviance
     first = FIRST_CHEAP_ROUND if is_cheap else FIRST_ROUND
     for extent in bounds.rounds(study, table.could_win if may_stop else None, first):
-        # The first model with every column is the last that MIN needs.
-        needed = Extent(min(extent.size, study.data.X.shape[1] - 1))
-        path, batches = study.paths(needed, folds if settings.refit_path else [])
-        if not settings.refit_path:
-            batches = iter([[(fold, path) for fold in folds]])
+        path, batches = _paths(study, settings, folds, extent.size)
         sizes = path.sizes[(bounds.least <= path.sizes) & (path.sizes <= extent.size)]
         table.extend(study, risk, batches, sizes[len(table.sizes) :])
     bounds.require(path, table.sizes)
@@ -48,13 +45,25 @@ def choose(study: Study, settings: Settings) -> Choice:
         "risk_std": table.fold_risks[:, rows].std(axis=0),
     }
     best = best_index(scores["criterion"], table.sizes[rows])
-    kept = np.concatenate(
-        [used[masks[row]] for used, masks, row in table.supports(best)]
-    )
-    frequency = np.bincount(kept, minlength=study.data.X.shape[1]) / len(folds)
-    positions = path.first_reaching(table.sizes[rows])
-    choice = make_choice(path, positions, scores, best)
-    return replace(choice, selection_frequency=frequency)
+    choice = make_choice(path, path.first_reaching(table.sizes[rows]), scores, best)
+    size = table.sizes[[best]]
+    _, batches = _paths(study, settings, folds, size[0])
+    models = [
+        (fold, own.model(own.first_reaching(size)[0]))
+        for batch in batches
+        for fold, own in batch
+    ]
+    return replace(choice, fold_models=models)
+
+
+def _paths(
+    study: Study, settings: Settings, folds: list[Fold], size: float
+) -> tuple[Path, Iterable[Batch]]:
+    """Return the path of all rows past a size, and the one that each fold uses."""
+    # The first model with every column is the last that MIN needs.
+    needed = Extent(min(size, study.data.X.shape[1] - 1))
+    path, batches = study.paths(needed, folds if settings.refit_path else [])
+    return path, batches if settings.refit_path else [[(fold, path) for fold in folds]]
 
 
 @dataclass
@@ -63,8 +72,6 @@ class _RiskTable:
 
     size_penalty: float | Callable[[int], float]
     fold_sizes: list[float]
-    # For each round, its first column, and each fold's features and masks.
-    _rounds: list[tuple[int, list[tuple[Array, Array]]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.sizes: Array = np.empty(0, dtype=np.int64)
@@ -77,26 +84,21 @@ class _RiskTable:
         """Measure some larger sizes."""
         if not len(sizes):
             return
-        by_fold, supports = [], []
+        by_fold = []
         for batch in batches:
             tasks = []
             for fold, path in batch:
                 positions = path.first_reaching(sizes)
-                supports.append(path.supports(positions))
-                tasks.append(risk.tasks(fold, path, positions, supports[-1]))
+                tasks.append(
+                    risk.tasks(fold, path, positions, path.supports(positions))
+                )
             label = f"risk of sizes {sizes[0]} to {sizes[-1]}"
             parts = iter(study.runner.run([t for each in tasks for t in each], label))
             by_fold += [np.sum([*islice(parts, len(t))], axis=0) for t in tasks]
-        self._rounds.append((len(self.sizes), supports))
         self.sizes = np.append(self.sizes, sizes)
         self.fold_risks = np.hstack([self.fold_risks, by_fold])
         self.risk = np.average(self.fold_risks, axis=0, weights=self.fold_sizes)
         self.values = self.risk + self._size_penalties(self.sizes)
-
-    def supports(self, column: int) -> list[tuple[Array, Array, int]]:
-        """Return each fold's features and masks, and the mask's row for one size."""
-        first, by_fold = [each for each in self._rounds if each[0] <= column][-1]
-        return [(used, masks, column - first) for used, masks in by_fold]
 
     def could_win(self, sizes: Array) -> Array:
         """Mark the sizes whose penalty alone is below the best value."""

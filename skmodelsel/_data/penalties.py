@@ -1,6 +1,7 @@
 """Penalty factors: each column's own multiple of alpha."""
 
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
@@ -12,26 +13,14 @@ from skmodelsel._types import Array
 def read_penalty_factors(
     factors: Any, shape: tuple[int, int], names: Array | None = None
 ) -> Array:
-    """Return one factor for each column, from a sequence or from a dict by name."""
+    """Return one factor for each column, from a sequence or from a dict by pattern."""
     if factors is None:
         return np.ones(shape[1])
     n_rows, n_columns = shape
     if hasattr(factors, "to_dict") and all(isinstance(k, str) for k in factors.index):
         factors = factors.to_dict()  # a Series that is labelled by column
     if isinstance(factors, Mapping):
-        places = {
-            name: place for place, name in enumerate([] if names is None else names)
-        }
-        if unknown := [name for name in factors if name not in places]:
-            cure = (
-                ""
-                if places
-                else " X has no column names: pass a data frame, or a list."
-            )
-            raise ValueError(
-                f"penalty_factors has unknown column names: {unknown}.{cure}"
-            )
-        factors = [factors.get(name, 1.0) for name in places] or np.ones(n_columns)
+        factors = _by_name(factors, [] if names is None else list(names), n_columns)
     values = np.asarray(numeric(factors, "penalty_factors"), dtype=np.float64)
     if values.shape != (n_columns,):
         raise ValueError(
@@ -45,4 +34,27 @@ def read_penalty_factors(
             f"penalty_factors leaves {n_free} columns unpenalised, which is more than"
             f" the {n_rows} rows can determine. Penalise some of them."
         )
+    return values
+
+
+def _by_name(factors: Mapping[Any, Any], names: list[Any], n_columns: int) -> list[Any]:
+    """Apply the patterns in their order, and then the exact names."""
+    values, places = [1.0] * n_columns, {name: [i] for i, name in enumerate(names)}
+    unknown = []
+    for key in sorted(factors, key=places.__contains__):
+        pattern = str(key).replace("[", "[[]")  # as in "grade[T.2]", a bracket is text
+        found = places.get(key) or [
+            i for i, name in enumerate(names) if fnmatchcase(str(name), pattern)
+        ]
+        unknown += [] if found else [key]
+        for place in found:
+            values[place] = factors[key]
+    if unknown:
+        cure = (
+            f" Columns are named like {names[0]!r} and {names[-1]!r}."
+            if names
+            else " X has no column names: pass a data frame, or a list. In a pipeline,"
+            " call set_output(transform='pandas')."
+        )
+        raise ValueError(f"penalty_factors has unknown column names: {unknown}.{cure}")
     return values

@@ -148,6 +148,12 @@ def read_counts(y: Any) -> Target:
     return target
 
 
+def thirds(y: Array) -> dict[str, Array]:
+    """Name the lowest, middle and highest third of some values, with their rows."""
+    parts = np.array_split(y.argsort(), min(3, len(y)))
+    return {f"y {y[rows[0]]:.4g} to {y[rows[-1]]:.4g}": rows for rows in parts}
+
+
 def _plain_labels(y: Any, is_categorical: bool) -> Array:
     """Return y as a vector of numbers or of strings, with nothing missing."""
     # As objects, or NumPy would turn a NaN among strings into the class "nan".

@@ -5,6 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from skmodelsel._criteria.cross_validation import within_one_error
+from skmodelsel._criteria.scoring import scorer_name
 from skmodelsel._inspection.canvas import axes_or_new, criterion_label
 from skmodelsel._inspection.steps import split_at
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
@@ -26,7 +28,8 @@ class CriterionDisplay:
     """The value of a criterion for each candidate, with the choice marked.
 
     For MIN it also shows the risk, and a band of one standard deviation over folds.
-    For cross-validation, the band is one standard error.
+    For cross-validation, the band is one standard error, a square marks the smallest
+    model within that of the best, and the top axis counts features.
 
     Parameters
     ----------
@@ -36,6 +39,8 @@ class CriterionDisplay:
         The chosen row.
     criterion : str
         The criterion's name.
+    loss : str, default="loss"
+        What cross-validation measured.
 
     Attributes
     ----------
@@ -53,6 +58,7 @@ class CriterionDisplay:
     results: Table = field(repr=False)
     best_index: int
     criterion: str
+    loss: str = "loss"
 
     @classmethod
     def from_estimator(
@@ -79,7 +85,13 @@ class CriterionDisplay:
             estimator, PathEstimator, SignalModel, PolynomialAICRegressor
         )
         criterion = getattr(model, "criterion", "min")
-        return cls(model.results_, model.best_index_, criterion).plot(ax, x=x)
+        loss = getattr(model, "_loss_name", "loss")
+        if (scoring := getattr(model, "scoring", None)) is not None:
+            name = (scorer_name(scoring) or "score").replace("_", " ")
+            loss = (
+                name.removeprefix("neg ") if name.startswith("neg ") else f"1 - {name}"
+            )
+        return cls(model.results_, model.best_index_, criterion, loss).plot(ax, x=x)
 
     def plot(self, ax: Any = None, *, x: str | None = None) -> Self:
         """Draw the display; the parameters are those of :meth:`from_estimator`."""
@@ -112,6 +124,8 @@ class CriterionDisplay:
             if not is_cv:
                 ax.plot(sizes, results["risk"], ":", color=color, label="risk alone")
         label = f"chosen: {sizes[best]:.4g}"
+        if x in ("alpha", "l1_norm"):
+            label += f", with {results['n_features'][best]} features"
         ax.plot(
             sizes[best],
             values[best],
@@ -130,9 +144,31 @@ class CriterionDisplay:
             ax.tick_params(axis="x", which="minor", labelbottom=False)  # they collide
         if sizes.dtype.kind == "i":
             ax.locator_params(axis="x", integer=True)
-        ax.set(xlabel=AXIS_LABELS[x], ylabel="criterion value")
+        if "risk_se" in results:
+            name = f"held-out {self.loss}"
+            self._mark_sizes(sizes, values, x)
+        elif "risk" in results:
+            name = "held-out risk + price of the features"
+        elif self.criterion == "auto":
+            name = "auto, on the scale of AIC"
+        ax.set(xlabel=AXIS_LABELS[x], ylabel=name)
         ax.legend()
         return self
+
+    def _mark_sizes(self, places: Array, values: Array, x: str) -> None:
+        """Show the one-standard-error point, and the sizes along the top."""
+        sizes, ax = self.results["n_features"], self.ax_
+        point = within_one_error(values, self.results["risk_se"], sizes)
+        label = f"within 1 standard error: {sizes[point]} features"
+        ax.plot(places[point], values[point], "ks", fillstyle="none", label=label)
+        places, sizes = places[places > 0], sizes[places > 0]
+        if x != "n_features" and len(places):
+            space: Any = np.geomspace if x == "alpha" else np.linspace
+            spots = space(places[0], places[-1], 7)
+            rows = np.unique(np.abs(places - spots[:, None]).argmin(axis=1))
+            top = ax.secondary_xaxis("top", xlabel=AXIS_LABELS["n_features"])
+            top.set_xticks(places[rows], sizes[rows])
+            top.minorticks_off()
 
 
 def _zoom_on_minimum(ax: Any, values: Array) -> None:

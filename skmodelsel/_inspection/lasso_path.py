@@ -22,6 +22,7 @@ from skmodelsel._selection.classifier import LassoPathClassifier
 from skmodelsel._selection.regressor import LassoPathRegressor
 from skmodelsel._selection.selector import LassoPathSelector
 from skmodelsel._selection.survival import LassoPathSurvival
+from skmodelsel._text import shortened
 from skmodelsel._types import Array
 
 LASSOS = LassoPathSelector, LassoPathRegressor, LassoPathClassifier, LassoPathSurvival
@@ -31,6 +32,7 @@ CHOICE_STYLES = ["-", "--", ":", "-.", (0, (8, 2, 1, 2, 1, 2))]
 # How far past the last choice the path is traced, and shown.
 ALPHA_MARGIN, NORM_MARGIN = 3, 1.6
 MAX_POINTS = 400
+LEGEND_ROOM = 1.7
 
 
 @dataclass(eq=False)
@@ -50,6 +52,8 @@ class LassoPathDisplay:
         A label and an L1 norm for each choice.
     names : ndarray of shape (n_curves,), default=None
         The feature behind each curve.
+    is_standardized : bool, default=False
+        Whether the coefficients are for one standard deviation of each feature.
 
     Attributes
     ----------
@@ -70,6 +74,7 @@ class LassoPathDisplay:
     coefs: Array = field(repr=False)
     choices: list[tuple[str, float]]
     names: Array | None = field(default=None, repr=False)
+    is_standardized: bool = False
 
     @classmethod
     def from_estimator(
@@ -130,7 +135,8 @@ class LassoPathDisplay:
         features, coefs = path.coefficient_curves(positions)
         features, coefs = features[coefs.any(axis=1)], coefs[coefs.any(axis=1)]
         names = _column_names(before, first)[features]
-        return cls(path.describe(positions)["l1_norm"], coefs, choices, names).plot(ax)
+        norms = path.describe(positions)["l1_norm"]
+        return cls(norms, coefs, choices, names, first.standardize).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
         """Draw the display, on the given axes or in a new figure."""
@@ -157,10 +163,14 @@ class LassoPathDisplay:
             else:
                 line.set_color(COLORS[rank])
                 if self.names is not None:
-                    line.set_label(literal(self.names[index]))
-        ax.set(xlabel="L1 norm", ylabel="coefficient")
-        if self.choices:
+                    line.set_label(literal(shortened(str(self.names[index]), 32)))
+        kind = "standardised coefficient" if self.is_standardized else "coefficient"
+        ax.set(xlabel=f"L1 norm of the {kind}s", ylabel=kind)
+        if self.choices and ax.figure.get_layout_engine() and len(ax.figure.axes) == 1:
             ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+        elif self.choices:  # nothing would make room for it outside
+            ax.set_xlim(right=LEGEND_ROOM * ax.get_xlim()[1])
+            ax.legend(loc="upper right", fontsize="x-small")
         return self
 
 

@@ -17,7 +17,7 @@ from skmodelsel._data.dates import (
 )
 from skmodelsel._data.inputs import numeric, unmasked
 from skmodelsel._inspection.canvas import axes_or_new, literal
-from skmodelsel._inspection.steps import split_at, transform_through
+from skmodelsel._inspection.steps import split_at, target_after, transform_through
 from skmodelsel._polynomial.regressor import PolynomialAICRegressor
 from skmodelsel._types import Array
 
@@ -119,7 +119,10 @@ class PolynomialFitDisplay:
         points = None
         if X is not None:
             X = transform_through(before, unmasked(X, "X"))
-            points = _on_axis(X, kind), column_or_1d(numeric(y, "y"))
+            points = (
+                _on_axis(X, kind),
+                column_or_1d(target_after(before, numeric(y, "y"))),
+            )
         x_label += {DURATIONS: " (s)", ZONED_DATES: " (UTC)"}.get(kind, "")
         axis_labels = x_label, getattr(y, "name", None) or "y"
         curve = np.asarray(model.predict(grid))

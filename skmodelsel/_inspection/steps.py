@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
@@ -23,7 +25,7 @@ def split_at(estimator: Any, *kinds: type) -> tuple[list[Any], Any, list[Any]]:
 def transform_through(steps: list[Any], X: Any) -> Any:
     """Apply fitted transformers in turn. Samplers act in `fit` alone."""
     for step in steps:
-        X = X if _is_sampler(step) else step.transform(X)
+        X = X if _keeps_columns(step) else step.transform(X)
     return X
 
 
@@ -32,17 +34,29 @@ def training_data_after(steps: list[Any], X: Any, y: Any) -> tuple[Any, Any]:
     for step in steps:
         if _is_sampler(step):
             X, y = clone(step).fit_resample(X, y)
-        X = transform_through([step], X)
+        X, y = transform_through([step], X), target_after([step], y)
     return X, y
+
+
+def target_after(steps: list[Any], y: Any) -> Any:
+    """Return y as the regressor inside any `TransformedTargetRegressor` saw it."""
+    for step in steps:
+        if isinstance(step, TransformedTargetRegressor):
+            y = np.ravel(step.transformer_.transform(np.asarray(y).reshape(-1, 1)))
+    return y
 
 
 def _is_sampler(step: Any) -> bool:
     return hasattr(step, "fit_resample")  # as in imbalanced-learn
 
 
+def _keeps_columns(step: Any) -> bool:
+    return _is_sampler(step) or isinstance(step, TransformedTargetRegressor)
+
+
 def names_after(step: Any, names: Any) -> Any:
     """Return the names of a step's output columns, or None if it gives none."""
-    if _is_sampler(step):
+    if _keeps_columns(step):
         return names
     has_names = hasattr(step, "get_feature_names_out")
     return step.get_feature_names_out(names) if has_names else None
@@ -54,6 +68,8 @@ def flatten(estimator: Any) -> list[Any]:
         return flatten(estimator.estimator)
     if hasattr(estimator, "best_estimator_"):
         return flatten(estimator.best_estimator_)
+    if hasattr(estimator, "regressor_"):  # a TransformedTargetRegressor, once fitted
+        return [estimator, *flatten(estimator.regressor_)]
     if isinstance(estimator, Pipeline):
         estimator = [step for _, step in estimator.steps]
     if isinstance(estimator, list):

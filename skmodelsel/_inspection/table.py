@@ -35,9 +35,10 @@ def describe_selection(estimator: Any, *, axis: Any = None) -> Table:
 
         - ``name``, and the other columns of ``describe_features`` for wavelet features,
           with ``scale``, the filter's length. Other features have blanks there.
-        - ``frequency``, the share of MIN's folds that chose it too, or NaN.
+        - ``frequency``, the share of folds that chose it too, or NaN.
         - ``weight``, or ``weight_<class>`` for each class: the coefficient in the last
           step if that is linear, and otherwise in the selector's own model.
+        - ``standardized_weight`` likewise, for one standard deviation of the feature.
         - ``importance``, if the last step has ``feature_importances_``.
         - With ``axis``, ``first`` and ``last``: the positions of the ends of the span.
 
@@ -52,6 +53,14 @@ def describe_selection(estimator: Any, *, axis: Any = None) -> Table:
     >>> table["name"].tolist(), table["stop"].tolist()
     (['d10_0'], [1024])
     """
+    table = trace_features(estimator)
+    if axis is not None:
+        table |= positions(table, np.asarray(axis), flatten(estimator))
+    return {name: column for name, column in table.items() if name[0] != "_"}
+
+
+def trace_features(estimator: Any) -> Table:
+    """Return that table, with the branch and own span of features in a union."""
     steps = flatten(estimator)
     chooses = [any(map(_selects, _leaves(step))) for step in steps]
     if not any(chooses):
@@ -64,14 +73,14 @@ def describe_selection(estimator: Any, *, axis: Any = None) -> Table:
     *between, last = steps[stop - 1 :]
     if between and all(isinstance(s, OneToOneFeatureMixin) for s in between[1:]):
         own = _weights(last, getattr(last, "coef_", None))
-        table = {k: v for k, v in table.items() if not (own and k.startswith("weight"))}
+        table = {k: v for k, v in table.items() if not (own and "weight" in k)}
+        if len(between) == 1:  # a scaler would have changed the deviations
+            own |= _standardized(between[0], own)
         table |= own | _importances(last)
-    if axis is not None:
-        table |= _positions(table, np.asarray(axis), steps)
     return table
 
 
-def _branches(step: Any) -> list[tuple[str, Any, Any]]:
+def branches_of(step: Any) -> list[tuple[str, Any, Any]]:
     """Return each part of a union: its name, transformer and input columns."""
     if isinstance(step, FeatureUnion):
         parts = [(name, part, slice(None)) for name, part in step.transformer_list]
@@ -86,7 +95,7 @@ def _branches(step: Any) -> list[tuple[str, Any, Any]]:
 
 
 def _leaves(step: Any) -> list[Any]:
-    inner = [s for _, part, _ in _branches(step) for s in flatten(part)]
+    inner = [s for _, part, _ in branches_of(step) for s in flatten(part)]
     return [leaf for each in inner for leaf in _leaves(each)] or [step]
 
 
@@ -106,7 +115,7 @@ def _after(step: Any, table: Table | None) -> Table | None:
         features: Table = step.describe_features()
         features.setdefault("scale", 2 ** features["level"])
         return features | (_judgement(step, slice(None)) if _selects(step) else {})
-    if branches := _branches(step):
+    if branches := branches_of(step):
         return _joined(step, branches, table)
     if _selects(step):
         check_is_fitted(step)
@@ -129,18 +138,19 @@ def _joined(
 ) -> Table:
     """Stack the tables of a union's parts, with blanks for columns that some lack."""
     inputs, parts = table or _inputs(union), []
-    for _, part, columns in branches:
+    for name, part, columns in branches:
         if not isinstance(union, FeatureUnion):
-            columns = _column_numbers(columns, inputs["name"])
+            columns = column_numbers(columns, inputs["name"])
         own = _through(flatten(part), _rows(inputs, columns))
-        if (
-            "start" in own
-            and "start" not in inputs
-            and isinstance(union, ColumnTransformer)
-        ):
+        if "start" in own and "start" not in inputs:
+            own |= {"_start": own["start"], "_stop": own["stop"]}
+            own["_branch"] = np.full(len(own["name"]), name, dtype=object)
             places = np.arange(len(inputs["name"]))[columns]  # among all its columns
-            own["start"] = places[own["start"]]
-            own["stop"] = places[own["stop"] - 1] + 1
+            if isinstance(union, ColumnTransformer) and own["stop"].max(
+                initial=0
+            ) <= len(places):
+                own["start"] = places[own["start"]]
+                own["stop"] = places[own["stop"] - 1] + 1
         parts.append(own)
     dtypes = {name: column.dtype for part in parts for name, column in part.items()}
     joined = {
@@ -154,7 +164,7 @@ def _joined(
     }
 
 
-def _column_numbers(columns: Any, names: Array) -> Any:
+def column_numbers(columns: Any, names: Array) -> Any:
     """Turn a ColumnTransformer's choice of columns into an index."""
     places = {name: place for place, name in enumerate(names)}
     if isinstance(columns, slice):
@@ -177,7 +187,8 @@ def _judgement(selector: Any, support: Any) -> Table:
     weights = getattr(selector, "weights_", None)
     if weights is None and hasattr(selector, "coef_"):
         weights = selector.coef_[..., support]
-    table = _weights(selector, weights) | _importances(selector)
+    table = _weights(selector, weights)
+    table |= _standardized(selector, table) | _importances(selector)
     if hasattr(selector, "selection_frequency_"):
         return {"frequency": selector.selection_frequency_[support]} | table
     return {"frequency": np.full(np.count_nonzero(support), np.nan)} | table
@@ -194,12 +205,20 @@ def _weights(model: Any, coef: Array | None) -> Table:
     return {f"weight_{label}": row for label, row in zip(classes, rows, strict=True)}
 
 
+def _standardized(selector: Any, weights: Table) -> Table:
+    if not isinstance(selector, PathEstimator):
+        return {}
+    deviations = selector._columns[0]
+    return {f"standardized_{name}": each * deviations for name, each in weights.items()}
+
+
 def _importances(model: Any) -> Table:
     values = getattr(model, "feature_importances_", None)
     return {} if values is None else {"importance": values}
 
 
-def _positions(table: Table, axis: Array, steps: list[Any]) -> Table:
+def positions(table: Table, axis: Array, steps: list[Any]) -> Table:
+    """Return the ends of each feature's span, on an axis for the input of the steps."""
     leaves = [leaf for step in steps for leaf in _leaves(step)]
     lengths = [
         leaf.signal_shape_[-1] for leaf in leaves if hasattr(leaf, "signal_shape_")

@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.utils import check_array, check_consistent_length
 
 from skmodelsel._data.survival import is_survival, read_outcomes
-from skmodelsel._data.target import read_target
+from skmodelsel._data.target import read_target, thirds
 from skmodelsel._inspection.bands import channel_shares, draw_bands
 from skmodelsel._inspection.canvas import axes_or_new, literal
 from skmodelsel._inspection.lanes import draw_lanes
-from skmodelsel._inspection.steps import flatten, split_at, transform_through
-from skmodelsel._inspection.table import describe_selection
+from skmodelsel._inspection.signal_step import find_signal_step
+from skmodelsel._inspection.steps import flatten
 from skmodelsel._signals.base import SignalEstimator
 from skmodelsel._signals.reading import read_recordings
 from skmodelsel._signals.spectra import band_powers
@@ -111,7 +111,7 @@ class TimeScaleDisplay:
         ----------
         estimator : estimator
             A signal classifier or regressor, or a pipeline or fitted search with a
-            wavelet transformer and a selector.
+            wavelet transformer, perhaps in a ``ColumnTransformer``, and a selector.
         X : array-like of shape (n, length) or (n, channels, length)
             Signals to average. Those of unequal lengths are stretched to the median.
         y : array-like of shape (n,)
@@ -137,9 +137,8 @@ class TimeScaleDisplay:
             The drawn display.
         """
         check_option(view, "view", ("auto", "time", "frequency"))
-        features = describe_selection(estimator, axis=axis)
-        before, wavelets, _ = split_at(estimator, SignalTransformer, SignalEstimator)
-        X, rate = transform_through(before, X), getattr(wavelets, "sampling_rate", None)
+        wavelets, X, features = find_signal_step(estimator, X, axis)
+        rate = getattr(wavelets, "sampling_rate", None)
         curves, groups = _aligned_signals(wavelets, X), _groups(estimator, y)
         check_consistent_length(curves, y)
         if not isinstance(wavelets, SignalEstimator):
@@ -335,6 +334,4 @@ def _groups(estimator: Any, y: Any) -> dict[str, Array]:
         return {
             str(label): target.labels == label for label in np.unique(target.labels)
         }
-    thirds = np.array_split(target.labels.argsort(), 3)
-    y = target.labels
-    return {f"y {y[rows[0]]:.4g} to {y[rows[-1]]:.4g}": rows for rows in thirds}
+    return thirds(target.labels)

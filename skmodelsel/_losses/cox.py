@@ -27,6 +27,14 @@ class CoxModel(LinearModel):
         weights = np.ones(len(y)) if sample_weight is None else sample_weight
         return concordance(y, self.predict(X), weights)
 
+    def errors(self, data: TrainingSet, rows: Array) -> dict[str, float]:
+        risks = self.outputs(data.X, rows)[:, 0]
+        return {
+            "concordance": concordance(
+                data.target.labels[rows], risks, data.weights_of(rows)
+            )
+        }
+
     def residuals(self, data: TrainingSet, rows: Array) -> Array:
         """Return the events of some rows, less those expected among all rows."""
         loss = CoxLoss.of(data)
@@ -36,6 +44,8 @@ class CoxModel(LinearModel):
 
 class CoxLoss(Loss):
     """For times to an event, of which some are censored."""
+
+    name, ratio = "partial-likelihood deviance", "hazard"
 
     def __init__(self, target: Target, weights: Array) -> None:
         super().__init__(target, weights)

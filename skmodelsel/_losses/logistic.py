@@ -14,6 +14,7 @@ ABSENT = 1e-14  # the share of a class that these rows lack
 class LogisticLoss(Loss):
     """Two classes have one score, the log-odds. More have one each."""
 
+    name, ratio = "log-loss", "odds"
     scorer, scorer_factor = "neg_log_loss", 1.0
 
     @classmethod

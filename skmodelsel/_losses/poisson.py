@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.linear import LinearModel, Model
 from skmodelsel._paths.loss import Loss
 from skmodelsel._types import Array
@@ -18,10 +19,17 @@ class PoissonModel(LinearModel):
     def means(self, X: Any, rows: Array | None = None) -> Array:
         return from_logs(self.outputs(X, rows))
 
+    def errors(self, data: TrainingSet, rows: Array) -> dict[str, float]:
+        [loss], _ = PoissonLoss.of(data, rows).evaluate(
+            self.outputs(data.X, rows).T[None]
+        )
+        return {PoissonLoss.name: 2 * loss}
+
 
 class PoissonLoss(Loss):
     """For counts, or for rates with their exposures as the weights."""
 
+    name, ratio = "mean Poisson deviance", "rate"
     has_dispersion = True
     scorer = "neg_mean_poisson_deviance"
 

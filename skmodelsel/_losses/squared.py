@@ -10,6 +10,7 @@ from skmodelsel._types import Array
 class SquaredLoss(Loss):
     """Least squares, whose plain lasso is traced exactly, by `_lasso`."""
 
+    name = "mean squared error"
     has_dispersion = is_squared = True
     scorer = "neg_mean_squared_error"
 

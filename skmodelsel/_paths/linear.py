@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import numpy as np
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
@@ -41,6 +42,11 @@ class LinearModel(RegressorMixin, _Model):
         """Return the first response."""
         return self.means(X)[:, 0]
 
+    def errors(self, data: TrainingSet, rows: Array) -> dict[str, Any]:
+        """Return what a summary says of the predictions for some rows."""
+        squares = self.residuals(data, rows)[0] ** 2
+        return {"mean squared error": np.average(squares, 0, data.weights_of(rows))}
+
     def means(self, X: Any, rows: Array | None = None) -> Array:
         """Return the expected responses, with a column for each."""
         return self.outputs(X, rows)
@@ -72,8 +78,20 @@ class LogisticModel(ClassifierMixin, _Model):
         logs: Array = log_softmax(self._class_scores(X), axis=1)
         return logs
 
-    def _class_scores(self, X: Any) -> Array:
-        scores = self.outputs(X)
+    def errors(self, data: TrainingSet, rows: Array) -> dict[str, Any]:
+        """Return what a summary says of the predictions for some rows."""
+        logs, weights = (
+            log_softmax(self._class_scores(data.X, rows), 1),
+            data.weights_of(rows),
+        )
+        own = self.classes_.searchsorted(data.target.labels[rows])
+        return {
+            "share misclassified": np.average(logs.argmax(axis=1) != own, 0, weights),
+            "log-loss": -np.average(logs[np.arange(len(own)), own], 0, weights),
+        }
+
+    def _class_scores(self, X: Any, rows: Array | None = None) -> Array:
+        scores = self.outputs(X, rows)
         return scores * [0, 1] if len(self.coef) == 1 else scores
 
     def predict(self, X: Any) -> Array:

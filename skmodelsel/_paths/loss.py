@@ -23,6 +23,8 @@ Predict = Callable[[Array], tuple[Array, Unseen]]
 class Loss:
     """The mean negative log-likelihood of some rows, less that of a perfect fit."""
 
+    name: ClassVar[str]  # of the held-out loss
+    ratio: ClassVar[str] = ""  # what the exponential of a coefficient is a ratio of
     # Whether the deviance must be divided by a noise level to be a likelihood.
     has_dispersion: ClassVar[bool] = False
     # Whether it is an RSS, so that least squares can tell that level.

@@ -12,6 +12,7 @@ from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._paths.interface import PathBuilder
+from skmodelsel._selection.record import measure_columns
 from skmodelsel._selection.table_estimator import TableEstimator
 from skmodelsel._tasks import Runner
 from skmodelsel._validation import check_option
@@ -77,6 +78,14 @@ class PathEstimator(TableEstimator):
             self.alpha_, self.l1_norm_ = choice.place["alpha"], choice.place["l1_norm"]
         if choice.noise_variance is not None:
             self.noise_variance_ = choice.noise_variance
-        if choice.selection_frequency is not None:
-            self.selection_frequency_ = choice.selection_frequency
+        if choice.fold_models:
+            kept = np.concatenate([model.features for _, model in choice.fold_models])
+            counts = np.bincount(kept, minlength=len(self.support_))
+            self.selection_frequency_ = counts / len(choice.fold_models)
+        self._columns = measure_columns(study.data, self.support_.nonzero()[0])
+        self._loss_name = study.builder.loss.name
         return choice, study
+
+    def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
+        unknown = np.full((2, state.get("n_features_", 0)), np.nan)
+        return {"_columns": unknown, "_loss_name": "loss", "_record": None}

@@ -9,7 +9,6 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._data.inputs import read_features
-from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.rows import class_weighted
 from skmodelsel._data.target import Target, read_classes
 from skmodelsel._data.training import TrainingSet
@@ -18,11 +17,11 @@ from skmodelsel._descent.tracer import Penalty
 from skmodelsel._estimator import fitting
 from skmodelsel._losses.logistic import LogisticLoss
 from skmodelsel._paths.linear import LogisticModel
-from skmodelsel._selection.base import PathEstimator
+from skmodelsel._selection.model import LassoModel
 from skmodelsel._types import Array
 
 
-class LassoPathClassifier(ClassifierMixin, PathEstimator):
+class LassoPathClassifier(ClassifierMixin, LassoModel):
     """The logistic lasso at the alpha that a criterion chooses.
 
     With more than two classes it is multinomial, and a feature enters for all classes
@@ -198,7 +197,7 @@ class LassoPathClassifier(ClassifierMixin, PathEstimator):
         return replace(data, weights=weights)
 
     def _builder(self, data: TrainingSet) -> DescentBuilder:
-        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
+        factors = self._factors(data)
         penalty = Penalty(factors, self.l1_ratio)
         return DescentBuilder(LogisticLoss, self.standardize, penalty)
 

@@ -97,4 +97,7 @@ class PathSelector(Selector, PathEstimator):
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
         unknown = np.full((1, state.get("n_features_", 0)), np.nan)
-        return {"classes_": None, "weights_": unknown}
+        return super()._added_attributes(state) | {
+            "classes_": None,
+            "weights_": unknown,
+        }

@@ -11,7 +11,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._data.inputs import read_features
-from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.target import Target, read_counts, read_values
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._data.weights import check_weights
@@ -23,15 +22,15 @@ from skmodelsel._losses.poisson import PoissonLoss, from_logs
 from skmodelsel._losses.squared import SquaredLoss
 from skmodelsel._paths.interface import PathBuilder
 from skmodelsel._paths.loss import Loss
-from skmodelsel._selection.base import PathEstimator
 from skmodelsel._selection.intervals import Spread, margins, measure_spread
+from skmodelsel._selection.model import LassoModel
 from skmodelsel._types import Array
 from skmodelsel._validation import check_confidence, check_option
 
 LOSSES: dict[str, type[Loss]] = {"squared_error": SquaredLoss, "poisson": PoissonLoss}
 
 
-class LassoPathRegressor(RegressorMixin, PathEstimator):
+class LassoPathRegressor(RegressorMixin, LassoModel):
     """The lasso at the alpha that a criterion chooses, for tall or wide data.
 
     The parameters are those of :class:`LassoPathSelector`, except that y is always
@@ -215,7 +214,7 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         return read_counts(y) if self.loss == "poisson" else read_values(y)
 
     def _builder(self, data: TrainingSet) -> PathBuilder:
-        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
+        factors = self._factors(data)
         penalty = Penalty(factors, self.l1_ratio, self.positive)
         if self.loss == "squared_error" and self.l1_ratio == 1:
             return LassoBuilder(self.standardize, self.positive, factors)
@@ -237,4 +236,5 @@ class LassoPathRegressor(RegressorMixin, PathEstimator):
         sizes = state.get("_residual_sizes")  # of intervals that all had one width
         no_leverage = np.arange(0), np.empty(0), np.empty((0, 0)), 0.0
         spread = None if sizes is None else (sizes, sizes, no_leverage)
-        return {"_spread": spread, "_typical_weight": 1.0, "_is_log": False}
+        added = {"_spread": spread, "_typical_weight": 1.0, "_is_log": False}
+        return super()._added_attributes(state) | added

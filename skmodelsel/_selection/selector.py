@@ -45,8 +45,9 @@ class LassoPathSelector(AnyTarget, PathSelector):
     standardize : bool, default=True
         Whether the lasso sees columns of unit variance. They are always centred.
     penalty_factors : array-like of shape (n_columns,) or dict, default=None
-        Each column's multiple of alpha; in a dict by name, the others get 1. Zero keeps
-        a column in every model, unpenalised, and infinity keeps it out.
+        Each column's multiple of alpha; in a dict by name, or by a pattern such as
+        ``"site_*"``, the others get 1. Zero keeps a column in every model, unpenalised,
+        and infinity keeps it out.
     positive : bool, default=False
         Whether penalised coefficients must not be negative.
     weight_type : {"precision", "frequency"}, default="precision"
@@ -93,7 +94,7 @@ class LassoPathSelector(AnyTarget, PathSelector):
         The variance that an information criterion used; for "aicc", the chosen
         model's ``RSS / (n - df - 1)``.
     selection_frequency_ : ndarray of shape (n_columns,)
-        For MIN, the share of folds that kept each feature at the chosen size.
+        For "cv", "cv_1se" and MIN, the share of folds that kept each feature.
     n_features_in_ : int
         Number of columns seen in ``fit``.
     feature_names_in_ : ndarray of shape (n_columns,)

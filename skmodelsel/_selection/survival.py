@@ -9,7 +9,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._data.design import dense_part
 from skmodelsel._data.inputs import numeric, read_features
-from skmodelsel._data.penalties import read_penalty_factors
 from skmodelsel._data.survival import read_outcomes, read_survival
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import TrainingSet
@@ -19,11 +18,11 @@ from skmodelsel._descent.tracer import Penalty
 from skmodelsel._estimator import fitting
 from skmodelsel._losses.concordance import concordance
 from skmodelsel._losses.cox import CoxLoss
-from skmodelsel._selection.base import PathEstimator
+from skmodelsel._selection.model import LassoModel
 from skmodelsel._types import Array
 
 
-class LassoPathSurvival(PathEstimator):
+class LassoPathSurvival(LassoModel):
     """Cox's proportional hazards, with a lasso at the alpha that a criterion chooses.
 
     The parameters and fitted attributes are those of :class:`LassoPathClassifier`,
@@ -195,6 +194,6 @@ class LassoPathSurvival(PathEstimator):
         return read_survival(y)
 
     def _builder(self, data: TrainingSet) -> DescentBuilder:
-        factors = read_penalty_factors(self.penalty_factors, data.X.shape, data.names)
+        factors = self._factors(data)
         penalty = Penalty(factors, self.l1_ratio)
         return DescentBuilder(CoxLoss, self.standardize, penalty)

@@ -143,10 +143,20 @@ class SignalClassifier(ClassifierMixin, SignalModel):
                 tests.append(fold.test[is_known])
             held_out, rows = np.vstack(scores), np.concatenate(tests)
             factor, shift = calibrate(held_out, codes[rows], weights[rows], log_priors)
+            verdict = "No signals could be held out to test it."
             if len(rows):
                 gains = log_softmax(factor * held_out + shift, axis=1) - log_priors
                 own = np.arange(len(rows)), codes[rows]
                 warn_if_no_gain(weights[rows] * gains[own], units[rows])
+                guesses = (gains + log_priors).argmax(axis=1), log_priors.argmax()
+                wrong = [
+                    np.average(g != codes[rows], 0, weights[rows]) for g in guesses
+                ]
+                verdict = (
+                    f"It gets {wrong[0]:.1%} of held-out signals wrong, where always"
+                    f" naming the commonest of {n_classes} classes gets"
+                    f" {wrong[1]:.1%}."
+                )
             elif len(codes) > n_classes:
                 warnings.warn(
                     "No class has signals in more than one group or fold, so nothing"
@@ -166,6 +176,11 @@ class SignalClassifier(ClassifierMixin, SignalModel):
             )
             head = fit_classes(chosen.squashed, codes, weights, n_classes)
             self._keep_head(head.calibrated(factor, shift))
+            members = {
+                c if isinstance(c, str) else f"class {c}": codes == i
+                for i, c in enumerate(self.classes_.tolist())
+            }
+            self._keep_record(chosen.values, members, verdict)
         return self
 
     def predict(self, X: Any) -> Array:

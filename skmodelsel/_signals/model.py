@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted
 
 from skmodelsel._data.inputs import check_index
 from skmodelsel._data.rows import renumbered, take_rows
@@ -24,6 +25,7 @@ from skmodelsel._signals.reading import as_one_signal
 from skmodelsel._signals.recordings import Recordings
 from skmodelsel._signals.selection import Selection, choose_features
 from skmodelsel._signals.squashing import fill_absent, squash
+from skmodelsel._signals.summary import summarise
 from skmodelsel._signals.typicality import Yardstick, measure_outlines
 from skmodelsel._tasks import Runner
 from skmodelsel._types import Array, Table
@@ -73,6 +75,33 @@ class SignalModel(SignalEstimator):
         return Yardstick(*self._yardstick).shares(
             measure_outlines(recordings), squashed, Head(*self._head).landmarks
         )
+
+    def summary(self) -> str:
+        """Report the held-out error, where importance lies, and the top features.
+
+        Returns
+        -------
+        str
+            Plain text, for ``print``.
+        """
+        check_is_fitted(self, "weights_")
+        if self._record is None:
+            raise ValueError("This model was stored without a summary. Fit it again.")
+        return summarise(self, self._record, self._channel_labels())
+
+    def _keep_record(
+        self, values: Array, groups: dict[str, Array], held_out: str
+    ) -> None:
+        """Note each feature's median in some groups of rows, and the held-out error."""
+        values = np.where(np.isnan(values), self._squashing[0], values)
+        self._record: dict[str, Any] | None = {
+            "n_signals": len(values),
+            "held_out": held_out,
+            "groups": list(groups),
+            "typical": np.array(
+                [np.median(values[rows], 0) for rows in groups.values()]
+            ),
+        }
 
     def _select(
         self,
@@ -171,5 +200,5 @@ class SignalModel(SignalEstimator):
         }
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
-        added = {"_yardstick": None, "_line": None, "_shortest": 0}
+        added = {"_yardstick": None, "_line": None, "_shortest": 0, "_record": None}
         return super()._added_attributes(state) | added

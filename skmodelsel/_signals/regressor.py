@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from skmodelsel._data.target import read_values
+from skmodelsel._data.target import read_values, thirds
 from skmodelsel._estimator import fitting
 from skmodelsel._signals.calibration import warn_if_no_gain
 from skmodelsel._signals.extrapolation import Line
@@ -111,6 +111,13 @@ class SignalRegressor(RegressorMixin, SignalModel):
             )
             line = Line.fit(chosen.values, chosen.squashing, values, weights)
             self._line = (*line._replace(slopes=max(explained, 0) * line.slopes),)
+            constant = values.std() * np.sqrt(truth @ truth / weights[rows].sum())
+            error = constant * np.sqrt(max(1 - explained, 0))
+            verdict = (
+                f"Its root mean squared error on held-out signals is {error:.3g}, where"
+                f" a constant's is {constant:.3g}."
+            )
+            self._keep_record(chosen.values, thirds(values), verdict)
         return self
 
     def predict(self, X: Any) -> Array:
