@@ -88,4 +88,7 @@ class PathEstimator(TableEstimator):
 
     def _added_attributes(self, state: dict[str, Any]) -> dict[str, Any]:
         unknown = np.full((2, state.get("n_features_", 0)), np.nan)
-        return {"_columns": unknown, "_loss_name": "loss", "_record": None}
+        frequency = np.full(state["n_features_in_"], np.nan)
+        added = {"_columns": unknown, "_loss_name": "loss", "_record": None}
+        has_folds = "risk" in state.get("results_", ())
+        return added | ({"selection_frequency_": frequency} if has_folds else {})

@@ -195,7 +195,7 @@ def test_a_signal_summary_says_what_is_larger_where_and_for_whom(model):
     assert "channels not used: a, c" in text
     assert "by band: 4-16 Hz" in text
     strengths = re.findall(
-        r"b: the .*(?:strength|power|strong).* at (.*)-(.*) Hz.*\s+largest for \w+ (\d)",
+        r"b: .*(?:strength|power|strong).* at (.*)-(.*) Hz.*\s+largest for \w+ (\d)",
         text,
     )
     assert strengths

@@ -58,7 +58,8 @@ def test_estimators_can_be_plotted(stored):
                 estimator, ax=Figure().subplots()
             )
             chosen = curve.line_.get_xydata()[estimator.best_index_]
-            assert_allclose(curve.ax_.lines[-1].get_xydata(), [chosen])
+            [ring] = [line for line in curve.ax_.lines if line.get_marker() == "o"]
+            assert_allclose(ring.get_xydata(), [chosen])
 
 
 def test_a_parameter_added_later_takes_its_default():
