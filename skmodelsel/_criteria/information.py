@@ -63,9 +63,8 @@ def choose(formula: Formula, study: Study, settings: Settings) -> Choice:
     ):
         path, knots = _candidates(study, settings, extent)
         values = rate(path, path.deviance(knots), path.dof(knots))
-    return replace(
-        _choice(study, settings, path, knots, values), noise_variance=variance
-    )
+    choice = _choice(study, settings, path, knots, values)
+    return replace(choice, noise_variance=variance and variance * loss.noise_unit(data))
 
 
 def choose_by_aicc(study: Study, settings: Settings) -> Choice:
@@ -81,7 +80,10 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     if settings.early_stopping:
         extent, _ = scout(study, settings.bounds)
     path, knots = _candidates(study, settings, extent)
-    deviance, n_parameters = path.deviance(knots), path.dof(knots) + n_responses
+    deviance, n_parameters = (
+        path.deviance(knots),
+        path.dof(knots) + n_responses * loss.has_intercept,
+    )
     if loss.is_squared:
         variance = np.maximum(deviance / n_values, _least_variance(study))
         likelihood = formulas.gaussian_deviance(variance * n_values, n_values)
@@ -94,7 +96,8 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     )
     choice = _choice(study, settings, path, knots, values)
     if not loss.is_squared:
-        return replace(choice, noise_variance=_variance(study, settings))
+        given = _variance(study, settings)
+        return replace(choice, noise_variance=given and given * loss.noise_unit(data))
     dof = max(n_values - effect * n_parameters[choice.best], 1)
     return replace(choice, noise_variance=float(deviance[choice.best] / dof))
 
@@ -102,7 +105,8 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
 def _variance(study: Study, settings: Settings) -> float | None:
     if not study.builder.loss.has_dispersion:
         return None
-    variance = settings.noise_variance or study.once(estimate_variance)
+    given = (settings.noise_variance or 0) / study.builder.loss.noise_unit(study.data)
+    variance = given or study.once(estimate_variance)
     return max(float(variance), _least_variance(study))
 
 

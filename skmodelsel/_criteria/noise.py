@@ -34,7 +34,7 @@ def estimate_variance(study: Study) -> float:
     """Return the variance by least squares if possible, else by cross-validation."""
     data, (n_rows, n_columns) = study.data, study.data.X.shape
     if not study.builder.loss.is_squared:
-        return _pearson_variance(study)
+        return _dispersion(study)
     is_too_large = issparse(data.X) and min(n_rows, n_columns) > MAX_SPARSE_GRAM
     if not is_too_large:
         # In wide data, some of the columns are usually enough to leave no residual.
@@ -126,13 +126,20 @@ def _cross_validated_variance(study: Study) -> float:
     return float(max(pooled, LEAST_SHARE_OF_ERROR * least / n_responses))
 
 
-def _pearson_variance(study: Study) -> float:
+def _dispersion(study: Study) -> float:
     """Return how many times its mean a count's variance is, about the best model."""
     data, (path, knots, errors) = study.data, study.once(_errors_at_knots)
     best = knots[[errors.argmin()]]
     loss, scores = study.builder.loss.of(data), path.model(best[0]).outputs(data.X).T
     residuals = loss.evaluate(scores[None])[1][0]
-    pearson = np.sum(residuals * (residuals / loss.curvatures(scores)))
+    # A ratio of sums, since one event in a tiny exposure would decide a mean of ratios.
+    unit, counts = loss.unit(), data.weights_of(None) if data.is_counted else 1
+    ratio = (
+        unit
+        * np.sum((residuals / unit) ** 2 / counts)
+        / (loss.curvatures(scores).sum() / unit)
+    )
+    pearson = ratio * data.n_observations
     n, n_used = data.n_observations, study.once(design_effect) * (path.dof(best)[0] + 1)
     return float(
         max(pearson * n / max(n - n_used, 1), LEAST_SHARE_OF_ERROR * errors.min())

@@ -51,6 +51,13 @@ def scout(study: Study, bounds: SizeBounds) -> tuple[Extent, float]:
         knots = bounds._replace(most=extent.size).allow(path, path.knots)
         promising = knots[_is_promising(study, path, knots)]
         last = path.n_features(promising).max(initial=bounds.least)
+        # Under a ridge, it takes more features to use up the degrees of freedom.
+        dof, n_held = (
+            path.dof(knots).max(initial=0),
+            path.n_features(knots).max(initial=0),
+        )
+        if 0 < dof < NEARLY_ALL * min(most_dof, n_held):
+            longest = min(max(longest, n_held * min(most_dof / dof, 2)), bounds.most)
         needed = min(2 * last + LOOKAHEAD, longest)
     farthest = path.dof(knots).max(initial=0)
     is_over = path.is_complete and farthest < most_dof * n_responses

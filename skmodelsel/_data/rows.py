@@ -28,7 +28,9 @@ def weighted(data: TrainingSet, weights: Array, is_counted: bool) -> TrainingSet
             f"Only {n_rows:g} sample(s) have a sample_weight above zero; 3 must."
         )
     if not is_counted:
-        weights = weights / weights.max()
+        largest = weights.max()
+        weights = weights / largest
+        data = replace(data, weight_unit=float(largest * weights.mean()))
         weights /= weights.mean()
     if (weights == 1).all():
         return data

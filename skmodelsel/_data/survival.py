@@ -41,7 +41,8 @@ def read_outcomes(y: Any) -> Array:
         kinds = [bool(np.isin(column, (0, 1)).all()) for column in columns]
     if sum(kinds) != 1:
         raise ValueError(
-            f"It is unclear which column of the survival y is the event. {FORMS}"
+            f"It is unclear which column of the survival y is the event. {FORMS} Turn"
+            " codes such as 1 and 2 into booleans, as `status == 2` does."
         )
     events, times = columns if kinds[0] else columns[::-1]
     if times.min() < 0:

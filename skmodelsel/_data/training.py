@@ -33,6 +33,7 @@ class TrainingSet:
     weights: Array | None = None  # that add up to the number of observations
     names: Array | None = None
     is_counted: bool = False  # whether the weights are frequencies, or else precisions
+    weight_unit: float = 1.0  # the user's precision that counts as one
     _repeats: list[list[Fold]] = field(default_factory=list, init=False)
 
     @property

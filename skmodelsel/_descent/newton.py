@@ -23,7 +23,7 @@ SAME_CURVATURE = 0.02
 # A row that is fitted perfectly has no curvature; this bounds the steps that it allows.
 LEAST_CURVATURE = 1e-9
 # Products of the columns are stored up to this many times the entries, and this total.
-PRODUCTS_PER_ENTRY, MAX_PRODUCTS = 6, 10**8
+PRODUCTS_PER_ENTRY, MAX_PRODUCTS = 16, 10**8
 # The share of a fault that a step may leave; less on tall data, where a trial is dear.
 LOOSEST = 0.1
 # BLAS multiplies blocks of so many entries where they lie, and copies larger ones.

@@ -161,9 +161,14 @@ class DescentBuilder:
         progress = progress or self.start(data, rows)
         tracer, scaling, alphas, shrinkage = progress
         count = 1 + int(np.sum(-alphas < extent.position))
+        # No path needs more features than events. Only a ridge makes them cheap.
+        n_events = self.loss.n_informative(data) + len(tracer.free)
+        is_capped = rows is None and self.penalty.l1_ratio == 1
+        most = n_events if is_capped and n_events < data.X.shape[0] else np.inf
         while not tracer.alphas or (
             len(tracer.alphas) < min(count, len(alphas))
             # The model with every column is the one at the path's end.
+            and tracer.n_features <= most
             and not extent.size < tracer.n_features < data.X.shape[1]
         ):
             # Batches of all rows end alike for any extent, and so give the same models.
@@ -176,6 +181,10 @@ class DescentBuilder:
                 odds = (tracer.n_features - len(tracer.free)) / dof - 1
                 shrinkage.append((-tracer.alphas[-1], odds / tracer.alphas[-1]))
         features, values, intercepts = tracer.coefficients()
+        if len(past := np.flatnonzero(values.any(axis=1).sum(axis=1) > most)):
+            alphas, values, intercepts = (
+                a[: past[0]] for a in (alphas, values, intercepts)
+            )
         lengths, factors = np.sqrt(np.square(values).sum(axis=1)), self.penalty.factors
         knots, is_free = -alphas[: len(values)], factors[features] == 0
         dofs = np.count_nonzero(lengths[:, ~is_free], axis=1)
@@ -193,7 +202,9 @@ class DescentBuilder:
             l1_norms=lengths @ factors[features],
             # With more than two classes, a feature's coefficients add up to zero.
             dofs=(dofs + is_free.sum()) * max(values.shape[1] - 1, 1),
-            deviances=2 * data.weights_of(rows).sum() * np.array(tracer.losses),
+            deviances=2
+            * data.weights_of(rows).sum()
+            * np.array(tracer.losses[: len(values)]),
             classes=data.target.classes,
             n_usable=int(np.sum(scaling.varies & np.isfinite(factors))),
             is_complete=len(values) == len(alphas),

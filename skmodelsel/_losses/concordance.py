@@ -6,6 +6,15 @@ from skmodelsel._jit import kernel
 from skmodelsel._types import Array
 
 
+def require_pairs(outcomes: Array) -> None:
+    """Refuse to score a single row, whose concordance would always be a half."""
+    if len(outcomes) < 2:
+        raise ValueError(
+            "Concordance compares pairs of rows, so it cannot score one row alone. Use"
+            " larger folds, or criterion='cv'."
+        )
+
+
 def concordance(outcomes: Array, risks: Array, weights: Array) -> float:
     """Return the share of comparable pairs in which the earlier event has more risk.
 

@@ -13,7 +13,7 @@ from skmodelsel._data.design import dense_part
 from skmodelsel._data.target import Target
 from skmodelsel._data.training import TrainingSet
 from skmodelsel._jit import finite_kernel
-from skmodelsel._losses.concordance import concordance
+from skmodelsel._losses.concordance import concordance, require_pairs
 from skmodelsel._paths.linear import LinearModel, Model
 from skmodelsel._paths.loss import Loss, Predict
 from skmodelsel._types import Array
@@ -25,6 +25,7 @@ class CoxModel(LinearModel):
     def score(self, X: Any, y: Array, sample_weight: Array | None = None) -> float:
         """Return Harrell's concordance."""
         weights = np.ones(len(y)) if sample_weight is None else sample_weight
+        require_pairs(y)
         return concordance(y, self.predict(X), weights)
 
     def errors(self, data: TrainingSet, rows: Array) -> dict[str, float]:
@@ -46,6 +47,7 @@ class CoxLoss(Loss):
     """For times to an event, of which some are censored."""
 
     name, ratio = "partial-likelihood deviance", "hazard"
+    has_intercept = False
 
     def __init__(self, target: Target, weights: Array) -> None:
         super().__init__(target, weights)

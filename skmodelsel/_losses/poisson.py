@@ -39,6 +39,10 @@ class PoissonLoss(Loss):
     ) -> Model:
         return PoissonModel(features, coef, intercept)
 
+    @classmethod
+    def noise_unit(cls, data: TrainingSet) -> float:
+        return data.weight_unit  # which turns rates back into counts
+
     def unit(self) -> float:
         return float(self.target.responses[0] @ self.weights)
 

@@ -25,6 +25,7 @@ class Loss:
 
     name: ClassVar[str]  # of the held-out loss
     ratio: ClassVar[str] = ""  # what the exponential of a coefficient is a ratio of
+    has_intercept: ClassVar[bool] = True
     # Whether the deviance must be divided by a noise level to be a likelihood.
     has_dispersion: ClassVar[bool] = False
     # Whether it is an RSS, so that least squares can tell that level.
@@ -53,6 +54,11 @@ class Loss:
     def n_informative(cls, data: TrainingSet) -> float:
         """Return the number of observations that BIC counts."""
         return data.n_observations
+
+    @classmethod
+    def noise_unit(cls, data: TrainingSet) -> float:
+        """Return the `noise_variance` that users would give for a variance of one."""
+        return 1.0
 
     @classmethod
     def likelihood(cls, deviance: Array, n: float, variance: float | None) -> Array:

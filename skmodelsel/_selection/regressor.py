@@ -43,8 +43,8 @@ class LassoPathRegressor(RegressorMixin, LassoModel):
     ----------
     loss : {"squared_error", "poisson"}, default="squared_error"
         "poisson" is for counts, with a log link. For an exposure, let y be the rate and
-        pass the exposure as ``sample_weight``. ``noise_variance`` is then the variance
-        over the mean.
+        pass the exposure as ``sample_weight``. ``noise_variance`` is then a count's
+        variance over its mean.
     l1_ratio : float, default=1.0
         Below 1, the share of the penalty that is not a ridge, as in ``ElasticNet``.
         That keeps correlated features together.
@@ -137,10 +137,7 @@ class LassoPathRegressor(RegressorMixin, LassoModel):
             self._is_log = self.loss == "poisson"
             spread = measure_spread(study, choice, self._is_log)
             self._spread: tuple[Any, ...] | None = (*spread,)
-            self._typical_weight = 1.0
-            if sample_weight is not None and self.weight_type == "precision":
-                weights = check_weights(sample_weight, len(np.asarray(y)))
-                self._typical_weight = float(weights[weights > 0].mean())
+            self._typical_weight = study.data.weight_unit
         model = choice.model
         self.coef_ = np.zeros(self.n_features_in_)
         self.coef_[model.features] = model.coef[0]

@@ -16,7 +16,7 @@ from skmodelsel._data.weights import check_weights
 from skmodelsel._descent.path import DescentBuilder
 from skmodelsel._descent.tracer import Penalty
 from skmodelsel._estimator import fitting
-from skmodelsel._losses.concordance import concordance
+from skmodelsel._losses.concordance import concordance, require_pairs
 from skmodelsel._losses.cox import CoxLoss
 from skmodelsel._selection.model import LassoModel
 from skmodelsel._types import Array
@@ -187,6 +187,7 @@ class LassoPathSurvival(LassoModel):
         """
         risks, outcomes = self.predict(X), read_outcomes(y)
         check_consistent_length(risks, outcomes)
+        require_pairs(outcomes)
         weights = 1.0 if sample_weight is None else sample_weight
         return concordance(outcomes, risks, check_weights(weights, len(risks)))
 

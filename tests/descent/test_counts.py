@@ -33,12 +33,30 @@ def test_held_out_risk_is_the_mean_deviance():
     assert_allclose(model.results_["risk"], np.mean(risks) / constant, rtol=1e-6)
 
 
-def test_information_criteria_use_pearsons_dispersion():
+def test_information_criteria_use_the_dispersion():
     X, y, _ = overdispersed(np.random.default_rng(0), 400)
     model = clone(POISSON).set_params(criterion="aic", penalty_factors=np.zeros(8))
-    peer = sm.GLM(y, sm.add_constant(X), sm.families.Poisson()).fit(scale="X2")
-    assert model.fit(X, y).noise_variance_ == pytest.approx(peer.scale)
-    assert_allclose(model.results_["criterion"], peer.deviance / peer.scale + 16)
+    peer = sm.GLM(y, sm.add_constant(X), sm.families.Poisson()).fit()
+    scale = np.sum(peer.resid_response**2) / peer.mu.sum() * 400 / peer.df_resid
+    assert model.fit(X, y).noise_variance_ == pytest.approx(scale)
+    assert_allclose(model.results_["criterion"], peer.deviance / scale + 16)
+
+
+def test_person_time_has_a_dispersion_of_one_in_any_unit():
+    X, y = sample("cox", 600)
+    days = 365 * y.time + 0.01
+    model = (
+        clone(POISSON)
+        .set_params(criterion="bic")
+        .fit(X, y.event / days, sample_weight=days)
+    )
+    assert model.noise_variance_ == pytest.approx(1, abs=0.2)
+    plain = (
+        clone(model)
+        .set_params(noise_variance=1)
+        .fit(X, y.event / days, sample_weight=days)
+    )
+    assert plain.support_[:2].all()
 
 
 @pytest.mark.parametrize("criterion", ["cv", "bic", "min"])

@@ -184,3 +184,29 @@ def test_stable_lists(shape):
     nominal = np.sqrt((2 * model.threshold_ - 1) / shape[1])
     assert 0.3 < model.selection_frequency_[6:].mean() / nominal < 1.5
     assert model.target_type_ == "survival"
+
+
+def test_concordance_refuses_folds_of_one_row():
+    with pytest.raises(ValueError, match="one row alone"):
+        Survival("min", cv=KFold(120)).fit(X, Y)
+
+
+@pytest.mark.parametrize("n_events", [1, 6])
+@pytest.mark.parametrize("criterion", ["cv", "min"])
+def test_no_more_features_than_events(criterion, n_events):
+    for seed in range(4):
+        X, y = sample("cox", 80, 60, seed)
+        y = outcomes(np.arange(80) < n_events, y.time)
+        assert Survival(criterion).fit(X, y).results_["n_features"].max() <= n_events
+
+
+def test_stable_lists_among_rare_and_copied_flags():
+    flags = np.random.default_rng(0).random((120, 100)) < 0.02
+    model = sms.StabilitySelector(n_subsamples=20).fit(np.c_[X[:, :1], flags, flags], Y)
+    assert model.get_support(indices=True).tolist() == [0]
+
+
+def test_aicc_counts_events_and_no_intercept():
+    table = Survival("aicc").fit(X, Y).results_
+    k, n = table["n_features"], Y.event.sum()
+    assert_allclose(table["criterion"], table["deviance"] + 2 * k * n / (n - k - 1))
