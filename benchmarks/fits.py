@@ -6,7 +6,7 @@ import numpy as np
 from glmnetrs import cv_glmnet
 
 from benchmarks.timing import best_times, header, row
-from skmodelsel import LassoPathClassifier, LassoPathRegressor, LassoPathSelector
+from skmodelsel import LassoPathRegressor, LassoPathSelector
 
 SHAPES = [
     (100, 100),
@@ -22,7 +22,7 @@ CRITERIA = ("aic", "aicc", "bic", "ebic", "cv", "min")
 
 
 def run(args):
-    columns = "cv_glmnet s", *CRITERIA, "selector", "classifier"
+    columns = "cv_glmnet s", *CRITERIA, "selector"
     header("Times as fast as cv_glmnet", "shape", "effects", *columns)
     X = np.random.default_rng(0).standard_normal((400, 400))
     LassoPathRegressor().fit(X, X.sum(axis=1))  # a long path compiles one more kernel
@@ -35,9 +35,7 @@ def run(args):
             models = [*map(LassoPathRegressor, CRITERIA), LassoPathSelector()]
             peer = partial(cv_glmnet, np.asfortranarray(X), nfolds=5, seed=0)
             seconds, *ours = _times(partial(peer, y), models, X, y)
-            logistic = partial(peer, 1.0 * (y > 0), family="binomial")
-            theirs, classifier = _times(logistic, [LassoPathClassifier()], X, y > 0)
-            ratios = [*(seconds / np.array(ours)), theirs / classifier]
+            ratios = seconds / np.array(ours)
             row(
                 f"{n} x {p}", n_effects, f"{seconds:.2g}", *(f"{r:.1f}" for r in ratios)
             )

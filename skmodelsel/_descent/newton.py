@@ -44,15 +44,12 @@ class Newton:
     def __init__(self, loss: Loss, vectors: Any, is_positive: bool) -> None:
         self.loss, self.vectors, self._is_positive = loss, vectors, is_positive
         self._curvatures: Array | None = None
-        width = (
-            vectors.shape[1] if issparse(vectors) else max(BLOCK // len(vectors), 64)
-        )
-        spans = (
-            slice(start, start + width) for start in range(0, vectors.shape[1], width)
-        )
+        n_columns, n_rows = vectors.shape
+        width = n_rows if issparse(vectors) else max(BLOCK // n_columns, 64)
+        spans = (slice(start, start + width) for start in range(0, n_rows, width))
         self._blocks = [(rows, vectors[:, rows]) for rows in spans]
         squares = as_design(vectors.T).squares()
-        self.sizes: Array = np.sqrt(squares / vectors.shape[1])
+        self.sizes: Array = np.sqrt(squares / n_rows)
 
     @property
     def hessians(self) -> Array | None:
@@ -76,7 +73,7 @@ class Newton:
         todo = np.arange(len(terms))
         losses, pulls = self._evaluate(start)
         base = start[0], losses[0], pulls[0]
-        is_chain = len(start) < len(terms)
+        is_chain = len(start) < len(terms)  # the first steps then follow each other
         coefs, pulls, losses = (
             each.repeat(len(terms) // len(start), axis=0)
             for each in (start, pulls, losses)
@@ -85,6 +82,8 @@ class Newton:
         n_columns, n_rows = self.vectors.shape
         is_exact = self.loss.is_squared and self.hessians is not None
         looseness = 0.0 if is_exact else min(n_columns / n_rows, LOOSEST)
+        # Caution scales the quadratic up, which is to scale the other terms down.
+        powers = np.array([[-1], [-1], [1]])
         for n_trials in range(1, MAX_TRIALS):
             judge(search, terms, self._is_positive, todo, coefs, pulls, losses)
             if not (is_open := search.faults[todo] > 1).all():
@@ -101,7 +100,7 @@ class Newton:
                 goals[:] = max(goals[-1] / 4, 0.5)
             minimise(
                 *self._quadratic,
-                terms[todo] * caution ** np.array([[-1], [-1], [1]]),
+                terms[todo] * caution**powers,
                 self._is_positive,
                 coefs,
                 pulls / caution,

@@ -163,28 +163,25 @@ class DescentBuilder:
         count = 1 + int(np.sum(-alphas < extent.position))
         # No path needs more features than events. Only a ridge makes them cheap.
         n_events = self.loss.n_informative(data) + len(tracer.free)
-        is_capped = rows is None and self.penalty.l1_ratio == 1
-        most = n_events if is_capped and n_events < data.X.shape[0] else np.inf
+        has_ridge = self.penalty.l1_ratio < 1
+        is_capped = rows is None and not has_ridge and n_events < data.X.shape[0]
+        most = n_events if is_capped else np.inf
         while not tracer.alphas or (
             len(tracer.alphas) < min(count, len(alphas))
-            # The model with every column is the one at the path's end.
             and tracer.n_features <= most
+            # The model with every column is the one at the path's end.
             and not extent.size < tracer.n_features < data.X.shape[1]
         ):
             # Batches of all rows end alike for any extent, and so give the same models.
             tracer.advance(alphas[len(tracer.alphas) : None if rows is None else count])
-            if (
-                rows is None
-                and self.penalty.l1_ratio < 1
-                and (dof := tracer.ridge_dof())
-            ):
+            if rows is None and has_ridge and (dof := tracer.ridge_dof()):
                 odds = (tracer.n_features - len(tracer.free)) / dof - 1
                 shrinkage.append((-tracer.alphas[-1], odds / tracer.alphas[-1]))
         features, values, intercepts = tracer.coefficients()
-        if len(past := np.flatnonzero(values.any(axis=1).sum(axis=1) > most)):
-            alphas, values, intercepts = (
-                a[: past[0]] for a in (alphas, values, intercepts)
-            )
+        losses = np.array(tracer.losses)
+        if (is_past := values.any(axis=1).sum(axis=1) > most).any():
+            kept = slice(is_past.argmax())
+            alphas, values, losses = alphas[kept], values[kept], losses[kept]
         lengths, factors = np.sqrt(np.square(values).sum(axis=1)), self.penalty.factors
         knots, is_free = -alphas[: len(values)], factors[features] == 0
         dofs = np.count_nonzero(lengths[:, ~is_free], axis=1)
@@ -202,9 +199,7 @@ class DescentBuilder:
             l1_norms=lengths @ factors[features],
             # With more than two classes, a feature's coefficients add up to zero.
             dofs=(dofs + is_free.sum()) * max(values.shape[1] - 1, 1),
-            deviances=2
-            * data.weights_of(rows).sum()
-            * np.array(tracer.losses[: len(values)]),
+            deviances=2 * data.weights_of(rows).sum() * losses,
             classes=data.target.classes,
             n_usable=int(np.sum(scaling.varies & np.isfinite(factors))),
             is_complete=len(values) == len(alphas),

@@ -61,4 +61,5 @@ def significant_features(
     places, is_positive = np.sort(pivots[:rank]), builder.penalty.is_positive
     X, y, variance = tested[places], tested[0], effect / n_rows
     is_kept = eliminate(X, y, dof, chance / 2, is_positive, variance)
-    return features.compress(is_tested).take(places - 1).compress(is_kept)
+    kept: Array = features[is_tested][places[is_kept] - 1]
+    return kept

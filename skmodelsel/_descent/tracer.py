@@ -15,6 +15,7 @@ from skmodelsel._descent.freedom import ridge_dof
 from skmodelsel._descent.newton import Newton, Solutions
 from skmodelsel._descent.unpenalised import fit_unpenalised
 from skmodelsel._paths.loss import Loss
+from skmodelsel._tasks import stop_if_abandoned
 from skmodelsel._types import Array
 
 TOLERANCE = 8e-6  # of the optimality conditions, as a share of the first alpha
@@ -22,7 +23,7 @@ FINEST = 1e-12  # as a share of a gradient's natural size; rounding allows no be
 ALPHAS_PER_BATCH = 8
 FEW_COLUMNS, FEW_FOR_SQUARES = 150, 1000
 N_CANDIDATES = 40  # beyond those that seem sure to enter
-STIFFEST_RIDGE = 10.0
+STIFFEST_RIDGE = 10.0  # at the first alpha, as a multiple of the loss's curvature
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +55,7 @@ class Tracer:
 
     def __init__(self, X: Any, loss: Loss, penalty: Penalty, slack: float = 0) -> None:
         """Start it. Gradients may also miss by the share `slack` of each alpha."""
-        self._slack = slack
-        self._X, self.loss, self._penalty = X, loss, penalty
+        self._X, self.loss, self._penalty, self._slack = X, loss, penalty, slack
         self._design, factors = as_design(X), penalty.factors
         self._stretch = np.divide(
             1 / penalty.l1_ratio, factors, out=np.zeros(len(factors)), where=factors > 0
@@ -73,12 +73,12 @@ class Tracer:
         self._coefs = np.array([coefs, coefs])  # the last, after one from further back
         [self._urgency] = self._gradients(coefs[None]) * self._stretch
         top, self._unit = self._urgency.argmax(), loss.unit() or 1.0
-        size = self._design.vectors(np.array([top])).std() * self._stretch[top]
+        size = self._design.vectors(np.array([top])).std()
         first = float(self._urgency[top])
         curvature = loss.curvatures(self._newton.scores(coefs)).sum(axis=1).max()
-        self._stiffness = float(curvature * size**2 * factors[top].clip(max=1e9))
-        self._stiffness *= penalty.l1_ratio**2
-        self.first_alpha = first if first > 1e3 * FINEST * size * self._unit else 0.0
+        self._stiffness = float(curvature * size**2 / (factors[top] or 1.0))
+        noise = 1e3 * FINEST * size * self._unit * self._stretch[top]
+        self.first_alpha = first if first > noise else 0.0
 
     @property
     def n_features(self) -> int:
@@ -91,15 +91,15 @@ class Tracer:
         older, start = self._move(self._coefs, self._candidates(alphas[-1]))[:, None]
         guess = (start + (start - older) / 2)[0]
         while True:
+            stop_if_abandoned()
             found = self._solve(alphas, start, guess)
             if len(self._columns) == n_columns:
                 break
             urgencies = self._gradients(found.coefs) * self._stretch
             self._urgency = urgencies[-1]
             slack = TOLERANCE * self.first_alpha * self._stretch.clip(max=1)
-            is_missed = (urgencies - (1 + self._slack) * alphas[:, None]).max(
-                axis=0
-            ) > slack
+            excess = urgencies - (1 + self._slack) * alphas[:, None]
+            is_missed = excess.max(axis=0) > slack
             is_missed[self._columns] = False
             if not is_missed.any():
                 break
