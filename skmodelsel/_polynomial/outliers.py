@@ -19,12 +19,13 @@ class Outlier(NamedTuple):
 
 
 def find_outliers(
-    terms: Array, y: Array, weights: Array, counts: Array, rounding: float
+    terms: Array, y: Array, weights: Array, counts: Array, least: float
 ) -> list[Outlier]:
     """Test each point against the fit to all the terms, which are rows.
 
     A bad point can win a higher degree and hide behind it. So a lower degree counts too
-    if, without that point, it fits better. `counts` are how often each point occurs.
+    if, without that point, it fits better. `counts` are how often each point occurs,
+    and `least` is the least variance to believe in.
     """
     roots, n = np.sqrt(weights * counts), counts.sum()
     basis = np.linalg.qr((terms * roots).T)[0].T
@@ -33,12 +34,10 @@ def find_outliers(
     dofs = n - np.arange(len(basis))[:, None] - 2
     rss = np.square(residuals).sum(axis=1, keepdims=True)
     gains = residuals**2 / counts / kept
-    variances = (rss - gains).clip(0) / dofs.clip(1) + rounding**2 * weights.max()
+    variances = ((rss - gains) / dofs.clip(1)).clip(least)
     values = np.sign(residuals) * np.sqrt(gains / variances)
     chances = 2 * n * len(basis) * stdtr(dofs.clip(1), -np.abs(values))
-    is_better = (
-        variances * max(dofs[-1, 0] + 1, 1e-300) <= rss[-1] + (dofs[-1] < 0) * 1e300
-    )
+    is_better = variances * (dofs[-1] + 1) <= rss[-1] + least * (dofs[-1] + 1)
     is_out = (chances < CHANCE) & (dofs >= 1) & (kept > 1e-9) & is_better
     ranks = is_out.argmax(axis=0)
     return [

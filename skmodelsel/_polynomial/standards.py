@@ -23,14 +23,15 @@ def readings_of(sample: Sample, is_counted: bool) -> tuple[Any, ...]:
     ones = np.ones(len(sample.y))
     given = sample.weights.copy() if len(sample.weights) else ones
     weights, counts = (ones, given) if is_counted else (given, ones)
-    return sample.columns[0].copy(), sample.y.copy(), weights, counts, sample.rounding
+    least = max(sample.rounding**2, sample.known_variance or 0) * sample.mean_weight
+    return sample.columns[0].copy(), sample.y.copy(), weights, counts, least
 
 
 def check_standards(
     model: Any, terms_at: Callable[[Array], Array], readings: tuple[Any, ...]
 ) -> list[str]:
     """Return lines that read each standard back, and that name any outlier."""
-    x, y, weights, counts, rounding = readings
+    x, y, weights, counts, least = readings
     levels, codes = np.unique(x, return_inverse=True)
     totals = np.bincount(codes, weights * counts)
     means = np.bincount(codes, weights * counts * y) / totals
@@ -57,12 +58,12 @@ def check_standards(
             f" others; studentised residual {residual:.3g}."
         )
 
-    found = find_outliers(terms_at(x), y, weights, counts, rounding)
+    found = find_outliers(terms_at(x), y, weights, counts, least)
     found.sort(key=lambda outlier: -abs(outlier.residual))
     named = [name("reading", x, y, each) for each in found]
     if len(levels) < counts.sum():  # a standard's readings hide each other
         ones = np.ones(len(levels))
-        found = find_outliers(terms_at(levels), means, totals, ones, rounding)
+        found = find_outliers(terms_at(levels), means, totals, ones, least)
         named = [name("standard", levels, means, each) for each in found] + named
     if len(named) > MAX_OUTLIERS:
         named[MAX_OUTLIERS:] = [f"And {len(named) - MAX_OUTLIERS} more."]

@@ -165,3 +165,13 @@ def test_the_plot_of_residuals():
     assert_allclose(display.points[1], y - model.predict(X))
     assert not display.fit.any()
     assert_allclose(display.bands["95% for the curve"].sum(axis=1), 0, atol=1e-9)
+
+
+def test_known_errors_excuse_a_point():
+    X, y = readings(np.random.default_rng(0), STANDARDS, 1, noise=0.05)
+    y[2] += 2
+    assert "Outlier" in Polynomial(**LINE).fit(X, y).summary()
+    assert (
+        "Outlier"
+        not in Polynomial(**LINE, weight_type="absolute").fit(X, y, 1 / 25).summary()
+    )
