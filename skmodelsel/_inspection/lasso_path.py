@@ -127,7 +127,8 @@ class LassoPathDisplay:
                 raise ValueError(
                     "An estimator's choice is not on this path. Pass the X and y that"
                     " it was fitted on, and give all estimators the same steps and"
-                    " standardize. Give any sampler a random_state."
+                    " standardize. Give any sampler a random_state. A TargetEncoder"
+                    " transforms otherwise than in fit, so pass its fit_transform."
                 )
             label = f"{criterion_label(model.criterion)}: {model.n_features_} kept"
             choices.append((label, model.l1_norm_))

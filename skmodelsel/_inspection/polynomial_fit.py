@@ -124,7 +124,10 @@ class PolynomialFitDisplay:
                 column_or_1d(target_after(before, numeric(y, "y"))),
             )
         x_label += {DURATIONS: " (s)", ZONED_DATES: " (UTC)"}.get(kind, "")
-        axis_labels = x_label, getattr(y, "name", None) or "y"
+        y_label = getattr(y, "name", None) or "y"
+        if any(hasattr(step, "regressor_") for step in before):
+            y_label = f"transformed {y_label}"
+        axis_labels = x_label, y_label
         curve = np.asarray(model.predict(grid))
         if residuals:
             bands = {name: band - curve[:, None] for name, band in bands.items()}

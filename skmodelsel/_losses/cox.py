@@ -29,6 +29,8 @@ class CoxModel(LinearModel):
         return concordance(y, self.predict(X), weights)
 
     def errors(self, data: TrainingSet, rows: Array) -> dict[str, float]:
+        if len(rows) < 2:
+            return {"concordance": np.nan}
         risks = self.outputs(data.X, rows)[:, 0]
         return {
             "concordance": concordance(

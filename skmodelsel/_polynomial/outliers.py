@@ -8,6 +8,7 @@ from scipy.special import stdtr
 from skmodelsel._types import Array
 
 CHANCE = 0.05  # that sound data have any outlier
+NEARLY = 4  # a point that leaves this many times the variance is not the one to blame
 
 
 class Outlier(NamedTuple):
@@ -39,6 +40,7 @@ def find_outliers(
     chances = 2 * n * len(basis) * stdtr(dofs.clip(1), -np.abs(values))
     is_better = variances * (dofs[-1] + 1) <= rss[-1] + least * (dofs[-1] + 1)
     is_out = (chances < CHANCE) & (dofs >= 1) & (kept > 1e-9) & is_better
+    is_out &= variances <= NEARLY * variances.min(where=is_out, initial=np.inf)
     ranks = is_out.argmax(axis=0)
     return [
         Outlier(int(place), float(values[ranks[place], place]), int(ranks[place]))

@@ -29,7 +29,7 @@ from skmodelsel._polynomial.calibration import invert
 from skmodelsel._polynomial.curve import make_curve
 from skmodelsel._polynomial.degrees import fit_degrees
 from skmodelsel._polynomial.limits import DetectionLimits, find_limits
-from skmodelsel._polynomial.replicates import find_replicates
+from skmodelsel._polynomial.replicates import discount_repeats, find_replicates
 from skmodelsel._polynomial.sample import discount_copies, make_sample
 from skmodelsel._polynomial.standards import check_standards, readings_of
 from skmodelsel._polynomial.summary import summarise
@@ -162,6 +162,7 @@ class PolynomialAICRegressor(RegressorMixin, Estimator):
                 and self.min_degree < self.max_degree
             ):
                 sample = discount_copies(sample, self.weight_type == "frequency")
+                sample = discount_repeats(sample, replicates)
             found = fit_degrees(
                 sample,
                 replicates if is_auto else None,

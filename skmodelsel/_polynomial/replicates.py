@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import fdtrc, logsumexp, softmax
 
 from skmodelsel._polynomial.evidence import bayes_factor
-from skmodelsel._polynomial.sample import Sample
+from skmodelsel._polynomial.sample import Sample, discounted
 from skmodelsel._types import Array
 
 # Readings for each x. Far more are a survey with whole-number x, and no calibration.
@@ -55,6 +55,13 @@ def find_replicates(sample: Sample) -> Replicates | None:
     means = np.bincount(codes, weights * y) / np.bincount(codes, weights).clip(1e-300)
     scatter = float(weights @ np.square(y - means[codes]))
     return Replicates(len(levels), max(scatter, sample.least_rss))
+
+
+def discount_repeats(sample: Sample, replicates: Replicates | None) -> Sample:
+    """Count rows that only repeat others once, as a coarse instrument's readings do."""
+    if replicates and replicates.pure_error <= 2 * sample.least_rss:
+        return discounted(sample, max(sample.n / replicates.n_levels, 1))
+    return sample
 
 
 class SharedError(NamedTuple):

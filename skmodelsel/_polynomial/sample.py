@@ -122,7 +122,11 @@ def discount_copies(sample: Sample, is_counted: bool) -> Sample:
     if (copies := find_copies(rows, sample.y[None], counts)) is None:
         return sample
     sizes = np.bincount(copies, counts)
-    effect = max(float(sizes @ sizes / sizes.sum()), 1.0)  # Kish's
+    return discounted(sample, max(float(sizes @ sizes / sizes.sum()), 1.0))  # Kish's
+
+
+def discounted(sample: Sample, effect: float) -> Sample:
+    """Count so many rows as one observation."""
     return sample._replace(
         n=sample.n / effect,
         mean_weight=sample.mean_weight * effect,

@@ -23,8 +23,17 @@ def readings_of(sample: Sample, is_counted: bool) -> tuple[Any, ...]:
     ones = np.ones(len(sample.y))
     given = sample.weights.copy() if len(sample.weights) else ones
     weights, counts = (ones, given) if is_counted else (given, ones)
-    least = max(sample.rounding**2, sample.known_variance or 0) * sample.mean_weight
+    rounding = max(sample.rounding, _last_digit(sample.y) / 2)
+    least = max(rounding**2, sample.known_variance or 0) * sample.mean_weight
     return sample.columns[0].copy(), sample.y.copy(), weights, counts, least
+
+
+def _last_digit(y: Array) -> float:
+    """Return the decimal place to which all readings were rounded, or zero."""
+    for place in 10.0 ** -np.arange(7):
+        if np.allclose(y, place * np.round(y / place), 1e-7, 0):
+            return float(place)
+    return 0.0
 
 
 def check_standards(
@@ -41,7 +50,7 @@ def check_standards(
             found = model.inverse_predict(means)
         recoveries = found / np.where(levels, levels, np.nan)
         columns = {
-            "standard": numbers(levels, ".6g"),
+            "standard": numbers(levels, ".8g"),
             "readings": numbers(np.bincount(codes, counts), ".6g"),
             "mean y": numbers(means, ".5g"),
             "read back": numbers(found, ".4g"),
@@ -63,7 +72,9 @@ def check_standards(
     named = [name("reading", x, y, each) for each in found]
     if len(levels) < counts.sum():  # a standard's readings hide each other
         ones = np.ones(len(levels))
+        explained = {codes[each.place] for each in found}
         found = find_outliers(terms_at(levels), means, totals, ones, least)
+        found = [each for each in found if each.place not in explained]
         named = [name("standard", levels, means, each) for each in found] + named
     if len(named) > MAX_OUTLIERS:
         named[MAX_OUTLIERS:] = [f"And {len(named) - MAX_OUTLIERS} more."]

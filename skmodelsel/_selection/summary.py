@@ -97,9 +97,7 @@ def _features(
         notes += ["'rows' counts those where a yes/no column is yes."]
     if record["is_free"][rows].any():
         notes += ["* is always kept, and not shrunk."]
-    notes += [
-        "Other weights are shrunk towards zero. Selection would make p-values false."
-    ]
+    notes += ["The penalty shrinks weights, and selection would make p-values false."]
     lines = table(columns)
     if len(used) > MAX_LISTED:
         lines += [f"And {len(used) - MAX_LISTED} more, which describe_selection lists."]

@@ -77,8 +77,8 @@ def summarise(model: Any, record: dict[str, Any], labels: list[str]) -> str:
         feature = {name: column[row] for name, column in features.items()}
         words = _words(feature, statistics[row], labels, rate, length)
         typical = record["typical"][:, row]
-        if rate and statistics[row] in ("pitch", "tempo", "dips", "peaks", "cycles"):
-            typical = typical * rate  # from per sample to per second
+        if statistics[row] in ("pitch", "tempo", "dips", "peaks", "cycles"):
+            typical = typical * (rate or length)  # from per sample
         if statistics[row] == "below":
             typical = 1 - typical
         if statistics[row] == "min" and not feature["kind"].endswith("level"):
@@ -113,7 +113,9 @@ def _octaves(features: Table, rate: float | None, length: int) -> Array:
     top = (rate or length) / 2
     return np.array(
         [
-            _band(start, min(4 * start, top), rate) if start > 0 else "level and drift"
+            _band(start, min(4 * start, top), rate)
+            if start > 0
+            else "broad bands from zero"
             for start in starts
         ]
     )
@@ -137,10 +139,10 @@ def _words(
     text = text.format(other=labels and labels[feature["other_channel"]])
     if statistic == "length":
         return text
-    if not is_level:
+    if not is_level or (feature["scale"] > 1 and statistic != "mean"):
         unit = 1 if rate else length
         ends = unit * feature["low_frequency"], unit * feature["high_frequency"]
-        text += f" at {_band(*ends, rate)}"
+        text += f"{', smoothed to' if is_level else ' at'} {_band(*ends, rate)}"
     if feature["stop"] - feature["start"] < 0.9 * length:
         start, stop = (feature[end] / (rate or 1) for end in ("start", "stop"))
         text += f", from {start:.4g} to {stop:.4g} {'s' if rate else 'samples'}"

@@ -1,5 +1,7 @@
 """Replicates, limits, intervals for a sample, and the checks in the summary."""
 
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -175,3 +177,24 @@ def test_known_errors_excuse_a_point():
         "Outlier"
         not in Polynomial(**LINE, weight_type="absolute").fit(X, y, 1 / 25).summary()
     )
+
+
+@pytest.mark.parametrize("n_readings", [2, 3])
+def test_identical_readings_count_once(n_readings):
+    X, y = np.arange(0.0, 9, 2)[:, None], np.array([0, 0.101, 0.205, 0.306, 0.411])
+    repeated = Polynomial().fit(X.repeat(n_readings, axis=0), y.repeat(n_readings))
+    assert_allclose(
+        repeated.detection_limits(), Polynomial().fit(X, y).detection_limits()
+    )
+
+
+def test_a_last_digit_is_no_outlier():
+    y = [0, 0.103, 0.206, 0.308, 0.412, 0.515]
+    assert "Outlier" not in Polynomial().fit(STANDARDS[:, None], y).summary()
+
+
+def test_one_bad_reading_does_not_condemn_its_standard():
+    X, y = readings(np.random.default_rng(0), STANDARDS)
+    y[7] += 40
+    text = Polynomial().fit(X, y).summary()
+    assert re.findall(r"the (\w+) at x = (\d+)", text) == [("reading", "40")]
