@@ -59,8 +59,11 @@ def find_replicates(sample: Sample) -> Replicates | None:
 
 def discount_repeats(sample: Sample, replicates: Replicates | None) -> Sample:
     """Count rows that only repeat others once, as a coarse instrument's readings do."""
-    if replicates and replicates.pure_error <= 2 * sample.least_rss:
-        return discounted(sample, max(sample.n / replicates.n_levels, 1))
+    if not replicates or replicates.pure_error > 2 * sample.least_rss:
+        return sample
+    n_readings = sample.n / replicates.n_levels
+    if n_readings >= FEWEST_READINGS and replicates.n_levels > 2:
+        return discounted(sample, n_readings)
     return sample
 
 
