@@ -44,8 +44,10 @@ def calibrate(
     bounds = [(0.01, 20), (0, 1), *[(-np.inf, np.inf)] * len(tested)]
     start = np.eye(len(bounds))[0]
     factor, prior, *own = minimize(loss, start, jac=True, bounds=bounds, tol=1e-7).x
-    shift = prior * log_priors
-    shift[tested] += own
+    # An untested class gets back what the factor took from the prior in its score.
+    level = log_priors[tested].mean()
+    shift = max(1 - factor, 0) * (log_priors - level) + prior * level
+    shift[tested] = prior * log_priors[tested] + own
     return float(factor), shift
 
 

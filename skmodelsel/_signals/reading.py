@@ -120,6 +120,8 @@ def _check_each_channel(recordings: Recordings, names: list[str] | None) -> None
     steps = np.hstack([np.diff(each.astype(np.float64)) for each in signals])
     usual = np.median(np.nan_to_num(steps), axis=1)
     is_even = np.mean(np.abs(steps - usual[:, None]) < usual[:, None] / 5, axis=1) > 0.6
+    paces = [np.median(np.nan_to_num(np.diff(each)), axis=1) for each in signals]
+    is_even &= np.ptp(paces, axis=0) < usual / 5
     # One that starts anew in each signal is harmless.
     drifts = np.ptp([each[:, 0] for each in signals], axis=0) > 2 * usual
     if (is_clock := is_even & drifts & ~(steps < 0).any(axis=1)).any():
