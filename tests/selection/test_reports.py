@@ -133,6 +133,7 @@ def test_tables_and_plots_look_through_a_transformed_target():
     assert_allclose(display.points[1], y)
 
 
+@pytest.mark.filterwarnings(r"ignore:\s*The format of the columns")  # scikit-learn 1.6
 @pytest.mark.parametrize("form", ["array", "frame", "cells"])
 def test_the_time_scale_plot_looks_into_a_column_transformer(form):
     signals, y = sms.datasets.make_noisy_waves(60, length=32, random_state=0)
