@@ -8,7 +8,7 @@ import numpy as np
 from skmodelsel._criteria import formulas
 from skmodelsel._criteria.choice import Choice, make_choice
 from skmodelsel._criteria.noise import design_effect, estimate_variance
-from skmodelsel._criteria.scout import scout
+from skmodelsel._criteria.scout import MOST_DOF_PER_EVENT, scout
 from skmodelsel._criteria.settings import Settings
 from skmodelsel._criteria.study import Study
 from skmodelsel._paths.interface import Extent, Path
@@ -18,9 +18,6 @@ from skmodelsel._types import Array
 EXACT_FIT = 1e-11
 # Shorter paths cost little, and are traced to their end.
 FIRST_ROUND = 200
-# Nearer to a perfect fit, coefficients run off to infinity, and a likelihood gains far
-# more from each than any criterion charges.
-MOST_DOF_PER_EVENT = 0.5
 
 Formula = Callable[[Array, Array, float, int], Array]
 """A value from the deviance, its degrees of freedom, the rows and the coefficients."""
@@ -88,7 +85,8 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
         variance = np.maximum(deviance / n_values, _least_variance(study))
         likelihood = formulas.gaussian_deviance(variance * n_values, n_values)
     else:
-        likelihood = loss.likelihood(deviance, n_values, _variance(study, settings))
+        given = _variance(study, settings)
+        likelihood = loss.likelihood(deviance, n_values, given)
     n_independent = n_responses * loss.n_informative(data) / effect
     # The variance is a parameter too.
     values = formulas.aicc(
@@ -96,7 +94,6 @@ def choose_by_aicc(study: Study, settings: Settings) -> Choice:
     )
     choice = _choice(study, settings, path, knots, values)
     if not loss.is_squared:
-        given = _variance(study, settings)
         return replace(choice, noise_variance=given and given * loss.noise_unit(data))
     dof = max(n_values - effect * n_parameters[choice.best], 1)
     return replace(choice, noise_variance=float(deviance[choice.best] / dof))
@@ -127,7 +124,7 @@ def _choice(
         )
         values = np.where(path.dof(knots) > most, np.inf, values)
     best = formulas.best_index(values, path.n_features(knots))
-    name = "rss" if study.builder.loss.is_squared else "deviance"
+    name = "rss" if loss.is_squared else "deviance"
     scores = {"criterion": values, name: path.deviance(knots)}
     return make_choice(path, knots, scores, best)
 

@@ -20,6 +20,8 @@ SHORT_PATH = 200
 TALL = 10  # rows for each coefficient, at which no fit comes near to perfect
 # With more features for each row, the estimate of the error is mostly noise.
 MOST_DOF_PER_ROW = 0.8
+# Nearer to a perfect fit, coefficients run off to infinity, and a likelihood gains far
+# more from each than any criterion charges.
 MOST_DOF_PER_EVENT = 0.5
 # An estimate's relative standard error is the root of 2 / (n - df); this is about two.
 SLACK = 3.0
